@@ -6,6 +6,7 @@ from math import isnan
 import pandas as pd
 
 from ctxproof.core.stats import Estimate
+from ctxproof.report.evidence import Evidence
 from ctxproof.report.section import Cell, Table, Tone
 from ctxproof.report.wording import Unit, interval, with_interval
 
@@ -15,6 +16,7 @@ Columns = Mapping[str, tuple[str, Unit]]  # each heading's metric and unit
 
 class Rows:
     def __init__(self, summary: pd.DataFrame, study: str) -> None:
+        self.study = study
         self.tells_origin = False  # for a study that has both generated and real datasets
         self._estimates: dict[str, dict[str, dict[str, Estimate]]] = {}
         self._evidence: dict[str, dict[str, set[str]]] = {}
@@ -56,11 +58,15 @@ class Rows:
         return dict(sorted(found.items(), key=lambda pair: (-pair[1].value, pair[0])))
 
     def evidence(self, dataset: str, arms: Sequence[str] = ()) -> str:
-        """The label of a chart or table that shows these arms of the dataset, or all."""
+        """The label of a chart or table that shows these arms of the dataset, or all.
+
+        For a chart, add to it with `+`, not in an f-string, so that it remembers its rows.
+        """
         shown = [own for arm, own in self._evidence[dataset].items() if not arms or arm in arms]
         label = f"evidence: {', '.join(sorted(set().union(*shown)))}"
         origin = "generated data" if dataset == GENERATED else "real data"
-        return f"{label} · {origin}" if self.tells_origin else label
+        source = {"study": self.study, "dataset": dataset, "arms": sorted(arms)}
+        return Evidence(f"{label} · {origin}" if self.tells_origin else label, source)
 
     def name(self, dataset: str, arm: str) -> str:
         """Where arms differ in their evidence, each says its own."""
