@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,14 @@ class Measure:
     @property
     def column(self) -> str:
         return self.of or self.name
+
+
+class MainMeasure(NamedTuple):
+    """A measure on which a reader can compare any two arms."""
+
+    name: str
+    title: str
+    unit: Literal["points", "dollars", "number"] = "points"  # points: a difference of shares
 
 
 Baselines = Callable[[str], Iterable[str]]  # the arms that an arm is compared with

@@ -1,6 +1,6 @@
 """Intervals for means, ratios and paired differences over clustered items."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,6 +28,11 @@ class Estimate:
             return self
         return Estimate(self.value, min(self.low, low), max(self.high, high), self.n)
 
+    def rounded(self) -> "Estimate":
+        """Without the last bits, so that the order of a sum cannot tip a written digit."""
+        low, high = (bound and round(bound, 10) for bound in (self.low, self.high))
+        return Estimate(round(self.value, 10), low, high, self.n)
+
 
 def ratio(top: ArrayLike, bottom: ArrayLike, clusters: ArrayLike, seed: int) -> Estimate:
     """sum(top) / sum(bottom), resampling whole clusters. The sum of `bottom` must not be 0.
@@ -45,9 +50,21 @@ def ratio(top: ArrayLike, bottom: ArrayLike, clusters: ArrayLike, seed: int) -> 
 
 
 def _bounds(resampled: NDArray[np.float64], clusters: int) -> tuple[float, float]:
-    tail = ndtr(np.sqrt(clusters / (clusters - 1)) * stdtrit(clusters - 1, _TAIL))
-    low, high = np.quantile(resampled, [tail, 1 - tail])
+    low, high = np.quantile(resampled, _levels(clusters))
     return float(low), float(high)
+
+
+def _levels(clusters: int) -> tuple[float, float]:
+    tail = ndtr(np.sqrt(clusters / (clusters - 1)) * stdtrit(clusters - 1, _TAIL))
+    return tail, 1 - tail
+
+
+def _resamples(clusters: int, seed: int, total: int = RESAMPLES) -> Iterator[NDArray[np.int64]]:
+    """In batches, with a row for each resample: the clusters that it picks."""
+    random = np.random.default_rng(seed)
+    batch = max(1, _DRAWS_PER_BATCH // clusters)
+    for done in range(0, total, batch):
+        yield random.integers(clusters, size=(min(batch, total - done), clusters))
 
 
 def uncertain_ratio(
@@ -88,11 +105,8 @@ def _resampled_ratios(
     if bottoms.all() and (not tops.any() or np.array_equal(tops, bottoms)):
         return np.array([float(tops.any())])  # every resample gives 0, or every one gives 1
     is_mean = (bottoms == 1).all()
-    random = np.random.default_rng(seed)
-    batch = max(1, _DRAWS_PER_BATCH // len(tops))
     ratios = []
-    for done in range(0, total, batch):
-        picks = random.integers(len(tops), size=(min(batch, total - done), len(tops)))
+    for picks in _resamples(len(tops), seed, total):
         top = tops.take(picks).sum(axis=1)
         bottom = np.full(len(top), len(tops)) if is_mean else bottoms.take(picks).sum(axis=1)
         ratios.append(top[bottom != 0] / bottom[bottom != 0])
@@ -121,11 +135,59 @@ def share(hits: ArrayLike, tries: ArrayLike, clusters: ArrayLike, seed: int) -> 
 def share_difference(
     arm: ArrayLike, baseline: ArrayLike, clusters: ArrayLike, seed: int
 ) -> Estimate:
-    """The paired difference of two yes-or-no outcomes. It covers Bonett and Price's (2012)
-    interval too, which keeps a width when the arms never disagree."""
+    """The paired difference of two yes-or-no outcomes. It covers `bonett_price` too."""
     differences = np.asarray(arm, dtype=float) - np.asarray(baseline, dtype=float)
+    return mean(differences, clusters, seed).covering(*bonett_price(differences))
+
+
+def bonett_price(differences: NDArray[np.float64]) -> tuple[float, float]:
+    """Their (2012) interval for paired shares, which keeps a width when the arms never disagree."""
     n = len(differences) + 2
     wins, losses = ((differences > 0).sum() + 1) / n, ((differences < 0).sum() + 1) / n
     half = ndtri(1 - _TAIL) * np.sqrt((wins + losses - (wins - losses) ** 2) / n)
     low, high = max(-1.0, wins - losses - half), min(1.0, wins - losses + half)
-    return mean(differences, clusters, seed).covering(float(low), float(high))
+    return float(low), float(high)
+
+
+class PairedRatios:
+    """Several arms' ratios of sums over the same items, on the resamples that `ratio` draws.
+
+    `tops` and `bottoms` have a row for each arm and a column for each item. Each arm is resampled
+    once, so the time for a pair does not grow with the number of items.
+    """
+
+    def __init__(
+        self,
+        tops: NDArray[np.float64],
+        bottoms: NDArray[np.float64],
+        clusters: ArrayLike,
+        seed: int,
+    ) -> None:
+        _, member = np.unique(np.asarray(clusters), return_inverse=True)
+        by_cluster = np.array([np.bincount(member, row) for row in (*tops, *bottoms)])
+        self._items, self._clusters = len(member), by_cluster.shape[1]
+        sums = [by_cluster.sum(axis=1, keepdims=True)]  # the sample itself, then its resamples
+        if self._clusters >= MIN_CLUSTERS:
+            sums += (by_cluster @ _counts(picks).T for picks in _resamples(self._clusters, seed))
+        self._tops, self._bottoms = np.split(np.hstack(sums), 2)
+        self._bottoms[self._bottoms == 0] = np.nan
+
+    def differences(self, arm: int, others: Sequence[int]) -> list[Estimate | None]:
+        """The arm's ratio less each other's. None where a sum of `bottoms` is 0."""
+        top, bottom = self._tops[arm], self._bottoms[arm]
+        found = top / bottom - self._tops[others] / self._bottoms[others]
+        bounds = [(None, None)] * len(others)
+        if self._clusters >= MIN_CLUSTERS:
+            defined = ~np.isnan(found[:, :1])
+            resampled = np.where(defined, found[:, 1:], 0)
+            quantile = np.nanquantile if np.isnan(resampled).any() else np.quantile
+            bounds = quantile(resampled, _levels(self._clusters), axis=1).T.tolist()
+        return [
+            None if np.isnan(value) else Estimate(value, low, high, self._items)
+            for value, (low, high) in zip(found[:, 0].tolist(), bounds, strict=True)
+        ]
+
+
+def _counts(picks: NDArray[np.int64]) -> NDArray[np.float64]:
+    """How often each resample picks each cluster."""
+    return np.array([np.bincount(row, minlength=len(row)) for row in picks], dtype=float)

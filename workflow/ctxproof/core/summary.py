@@ -95,7 +95,7 @@ def _estimates(
             difference = stats.share_difference(values[both], theirs[both], clusters[both], seed)
         else:
             difference = stats.ratio((values - theirs)[both], tries[both], clusters[both], seed)
-        yield f"{measure.name}_vs_{name}", difference
+        yield f"{measure.name}_vs_{name}", difference.rounded()
 
 
 def shareable(trials: Iterable[Trial], safe_detail: Sequence[str]) -> Iterator[Trial]:

@@ -18,8 +18,9 @@ def write_provenance(
     model: list[Path],
     summary: Path,
     output: Path,
+    strategies: list[dict[str, str]] = [],  # noqa: B006
 ) -> None:
-    """Record versions, seeds, the model and hashes of the inputs and of the summary.
+    """Record versions, seeds, the model, the user's strategies, and hashes of inputs and summary.
 
     Users' own settings can hold paths, commands and hosts, so give only those that size the run.
     """
@@ -31,6 +32,7 @@ def write_provenance(
         "python": platform.python_version(),
         "platform": f"{platform.system()} {platform.machine()}",
         "code": fingerprint(package_files()),
+        "strategies": strategies,
         "corpus": fingerprint(shipped),
         "sha256": {path.name: file_digest(path).hex() for path in (*cases, summary)},
         "packages": dict(sorted((d.name.lower(), d.version) for d in distributions())),
