@@ -66,10 +66,8 @@ def test_the_filters_narrow_the_failures(opened):
         assert page.inner_text("#tally") == f"Showing {shown} of {7 * shown} failures"
 
 
-def test_every_verdict_is_on_the_first_screen(opened):
-    table = opened[0].locator(".verdicts")
-    assert table.locator("tbody tr").count() == 14
-    assert table.evaluate("table => table.getBoundingClientRect().bottom + scrollY") <= 800
+def test_every_strategy_gets_a_verdict(opened):
+    assert opened[0].locator("#verdicts tbody tr").count() == 14
 
 
 def test_fifteen_labels_on_one_point_do_not_collide(opened):

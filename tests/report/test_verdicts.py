@@ -1,18 +1,12 @@
-import pandas as pd
 import pytest
-from ctxproof.core.summary import COLUMNS
-from ctxproof.report.rows import Rows
-from ctxproof.report.wording import percent, points
+from ctxproof.core.stats import Estimate
+from ctxproof.report.wording import percent, points, rise, saving, signed_percent, with_interval
 from ctxproof.studies.fidelity.section import beats_truncation, keeps_facts, ranked
 from ctxproof.studies.qa import section as qa
-from support.report import arm_rows, row
+from support.report import arm_rows, row, rows_of
 
 SURE, WIDE, LOW = (1.0, 0.96, 1.0), (1.0, 0.9, 1.0), (0.8, 0.7, 0.9)
 WIN, TIE, LOSS = (0.3, 0.1, 0.5), (0.1, 0.0, 0.2), (-0.3, -0.5, -0.1)
-
-
-def rows_of(rows, study="fidelity"):
-    return Rows(pd.DataFrame(rows, columns=COLUMNS).astype({"low": float, "high": float}), study)
 
 
 @pytest.mark.parametrize(
@@ -80,3 +74,10 @@ def test_rounding_never_claims_all_or_none():
     assert list(map(percent, shares)) == ["100%", "99.9%", "94.6%", "50%"]
     assert list(map(percent, [0.00002, 0, -0.000001])) == ["0.002%", "0%", "−0.0001%"]
     assert list(map(points, [0.12, -0.0, -0.05])) == ["+12", "0", "−5"]
+
+
+def test_small_savings_keep_their_tenths_and_a_loss_reads_as_a_rise():
+    shares = [0.0113, -0.025, 0.0996, 0.194, 0.00002]
+    assert list(map(saving, shares)) == ["1.1%", "−2.5%", "10%", "19%", "0.002%"]
+    change = rise(Estimate(-0.72, -1.8, -0.17, 12))
+    assert with_interval(change, signed_percent) == "+72% (+17% to +180%, n=12)"

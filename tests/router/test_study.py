@@ -60,7 +60,7 @@ def test_the_study_reaches_the_report(write_rows, tmp_path):
     rows = Rows(read_summary(summary), "routing")
     assert rows.get("rows", "router", "accuracy_vs_markov").n == 160
     assert rows.get("rows", "fixed_rule", "calls_avoided").value == 0
-    leakage = section(rows, tmp_path).blocks[-1].tables[0]
+    leakage = section(rows, tmp_path).blocks[-1].tables[1]
     assert [row[1].tone for row in leakage.rows] == [None, None, "bad"]
     assert "routes_per_second" in timings.read_text()
     with pytest.raises(InputError, match="two projects"):

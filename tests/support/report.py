@@ -1,14 +1,20 @@
 """Results folders for tests of the report."""
 
+import pandas as pd
 from ctxproof.core.files import write_jsonl
 from ctxproof.core.summary import COLUMNS
 from ctxproof.core.tables import write_csv
+from ctxproof.report.rows import Rows
 from ctxproof.studies.fidelity.failures import Failure
 
 
 def row(dataset, arm, metric, value, low=None, high=None, study="fidelity"):
     evidence = "model" if study == "qa" else "executed"
     return study, dataset, arm, metric, value, low, high, 100, evidence
+
+
+def rows_of(rows, study="fidelity"):
+    return Rows(pd.DataFrame(rows, columns=COLUMNS).astype({"low": float, "high": float}), study)
 
 
 def arm_rows(dataset, arm, cut=0.8, kept=(1.0, 0.96, 1.0)):

@@ -197,7 +197,7 @@ def test_the_study_repeats_and_its_targets_follow_the_rows(tmp_path):
     record = json.loads((tmp_path / "runs/output.logs/baseline/record.json").read_text())
     assert len(record) == 18
     STUDY.summarise([first], 1, tmp_path / "summary.csv", tmp_path / "opmap.csv")
-    (block,) = section(Rows(read_summary(tmp_path / "summary.csv"), "opmap"), tmp_path).blocks
+    block = section(Rows(read_summary(tmp_path / "summary.csv"), "opmap"), tmp_path).blocks[0]
     assert [row[1] and row[1].text for row in block.tables[0].rows][::6] == ["Too few items", None]
     table = pd.read_csv(tmp_path / "opmap.csv")
     assert targets(table, "scripted")[0].met is True

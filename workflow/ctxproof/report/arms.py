@@ -6,10 +6,6 @@ from ctxproof.compress.strategies import HOOK
 
 REFERENCES = ("raw", "no_context")
 STRATEGY = "Strategy"  # the kind of headline that studies of these arms share
-HOOK_DIFFERS = (
-    f"“{HOOK}” is factkeep as Claude Code's users get it, and differs because failed commands and"
-    " other tools never reach it, it knows no exit code or query, and its recall line counts."
-)
 
 
 def swept(arm: str) -> tuple[str, int] | None:

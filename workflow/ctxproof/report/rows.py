@@ -11,6 +11,8 @@ from ctxproof.report.section import Cell, Table, Tone
 from ctxproof.report.wording import Unit, interval, with_interval
 
 GENERATED = "generated"
+ALL_GENERATED = (GENERATED, f"{GENERATED}-long")
+STAND_INS = frozenset({"scripted", "simulated"})  # evidence that only shows a method
 Columns = Mapping[str, tuple[str, Unit]]  # each heading's metric and unit
 
 
@@ -18,9 +20,10 @@ class Rows:
     def __init__(self, summary: pd.DataFrame, study: str) -> None:
         self.study = study
         self.tells_origin = False  # for a study that has both generated and real datasets
+        self._summary = summary[summary["study"] == study]
         self._estimates: dict[str, dict[str, dict[str, Estimate]]] = {}
         self._evidence: dict[str, dict[str, set[str]]] = {}
-        for row in summary[summary["study"] == study].dropna(subset="value").to_dict("records"):
+        for row in self._summary.dropna(subset="value").to_dict("records"):
             low, high = (
                 (None, None) if isnan(row["low"] + row["high"]) else (row["low"], row["high"])
             )
@@ -33,7 +36,21 @@ class Rows:
     def datasets(self) -> list[str]:
         """Whole datasets, the real ones first."""
         whole = (name for name in self._estimates if "/" not in name)
-        return sorted(whole, key=lambda name: (name == GENERATED, name))
+        return sorted(whole, key=lambda name: (self.is_example(name), name in ALL_GENERATED, name))
+
+    def labels(self, dataset: str) -> set[str]:
+        return set().union(*self._evidence[dataset].values())
+
+    def is_example(self, dataset: str) -> bool:
+        return self.labels(dataset) <= STAND_INS
+
+    def real(self) -> "Rows":
+        """Without the scripted and simulated rows. These same rows, if they hold none."""
+        stands_in = self._summary["evidence"].isin(STAND_INS)
+        return Rows(self._summary[~stands_in], self.study) if stands_in.any() else self
+
+    def arms_of(self, dataset: str) -> list[str]:
+        return sorted(self._estimates[dataset])
 
     @property
     def arms(self) -> list[str]:
@@ -64,7 +81,7 @@ class Rows:
         """
         shown = [own for arm, own in self._evidence[dataset].items() if not arms or arm in arms]
         label = f"evidence: {', '.join(sorted(set().union(*shown)))}"
-        origin = "generated data" if dataset == GENERATED else "real data"
+        origin = "generated data" if dataset in ALL_GENERATED else "real data"
         source = {"study": self.study, "dataset": dataset, "arms": sorted(arms)}
         return Evidence(f"{label} · {origin}" if self.tells_origin else label, source)
 
@@ -121,6 +138,7 @@ def judge(
     weakest = min(estimates, key=weakness)
     tone = standing(estimates[weakest], bar)
     place = weakest
-    if set(estimates) == {GENERATED}:
-        tone, place = "likely" if tone == "good" else tone, "generated data only"
+    if set(estimates) <= set(ALL_GENERATED):
+        tone = "likely" if tone == "good" else tone
+        place = "generated data only" + f", {weakest}" * (weakest != GENERATED)
     return Cell(words[tone], f"{place}: {with_interval(estimates[weakest], unit, noun)}", tone)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from ctxproof.report.glossary import Glossary, Term
+
 Tone = Literal["good", "likely", "unsure", "bad"]
 
 
@@ -17,9 +19,31 @@ class Cell:
     tone: Tone | None = None
 
 
+QUESTIONS = SPENDING, SAVING, COMPRESSION, PICK = (
+    "Where does the money go?",
+    "What saves most?",
+    "What does compression save?",
+    "Which compressor for which output?",
+)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What a study says on the first screen. Several may answer one of the `QUESTIONS`."""
+
+    question: str
+    finding: str  # a few words, with the figure
+    detail: str
+    evidence: str
+    dataset: str
+    arms: Sequence[str] = ()  # those that it names
+    small_print: Sequence[str] = ()  # said once under all the answers to its question
+    size: float = 0  # of its saving: the largest stands first
+
+
 @dataclass(frozen=True)
 class Headline:
-    """One answer for the first screen.
+    """One verdict, for the tables under the first screen.
 
     Headlines of one `kind` form one table, a row per subject and a column per question, so
     several studies can answer different questions about the same strategy.
@@ -54,6 +78,16 @@ class Block:
     note: str
     figures: Sequence[Figure] = ()
     tables: Sequence[Table] = ()
+    datasets: Sequence[str] = ()  # what it rests on, which decides its place and its terms
+    minor: bool = False  # folded under its title
+    question: str = ""  # it stands on the first screen, under the answers to this
+    terms: Sequence[Term] = ()  # set by the outline
+
+
+@dataclass(frozen=True)
+class Fold:
+    title: str
+    blocks: Sequence[Block]
 
 
 @dataclass(frozen=True)
@@ -65,6 +99,11 @@ class Section:
     # For what charts and tables cannot show: a Jinja template, which sees `data`.
     template: Path | None = None
     data: object = None
+    answers: Sequence[Answer] = ()
+    note: str = ""  # what the study asks, and how to read all its blocks
+    limits: Sequence[str] = ()
+    glossary: Glossary = field(default_factory=Glossary)
+    examples: Fold | None = None  # set by the outline, which takes them out of `blocks`
 
 
 def headline_tables(sections: Sequence[Section]) -> list[Table]:

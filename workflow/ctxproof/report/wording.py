@@ -23,6 +23,21 @@ def percent(share: float) -> str:
     return f"{_hundredths(share):g}%".replace("-", "−")
 
 
+def saving(share: float) -> str:
+    """Like `percent`, with tenths below 10%, where a tenth is much of the saving."""
+    return f"{share:.1%}".replace("-", "−") if 0.01 <= abs(share) < 0.0995 else percent(share)
+
+
+def rise(saved: Estimate) -> Estimate:
+    """A share saved, turned into the change in what was spent."""
+    low, high = (None if end is None else -end for end in (saved.high, saved.low))
+    return Estimate(-saved.value, low, high, saved.n)
+
+
+def signed_percent(change: float) -> str:
+    return f"{points(change)}%"
+
+
 def points(difference: float) -> str:
     """A difference of two shares, in percentage points."""
     size = _hundredths(difference)

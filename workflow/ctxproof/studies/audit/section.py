@@ -5,11 +5,13 @@ from pathlib import Path
 from ctxproof.billing.causes import CAUSES
 from ctxproof.billing.plan import FEWEST_SESSIONS
 from ctxproof.billing.screen import BLIND_SPOT, dollars
-from ctxproof.report.charts import Bar, bar_chart, figure, interval_chart
+from ctxproof.report.charts import figure, interval_chart
 from ctxproof.report.rows import Columns, Rows, judge, standing
 from ctxproof.report.section import Block, Cell, Headline, Section, Table, Tone
-from ctxproof.report.wording import percent
-from ctxproof.studies.audit.settings import HINDSIGHT, ONE_WINDOW, PLAN, PREDICTED, RECORDED
+from ctxproof.report.wording import count, percent, points, with_interval
+from ctxproof.studies.audit.answers import answers, causes, largest_causes
+from ctxproof.studies.audit.glossary import GLOSSARY, LIMITS
+from ctxproof.studies.audit.settings import HINDSIGHT, ONE_WINDOW, PLAN, PREDICTED, PUBLIC, RECORDED
 
 _QUESTIONS = {
     "Does it cut the bill?": "saved_share",
@@ -35,6 +37,12 @@ _SAVINGS: Columns = {
     "Added compactions per 100 calls": ("compactions_per_100_calls", "{:.1f}".format),
     "Added needs that cross one": ("needs_crossing_share", percent),
 }
+_RISKS: Columns = {
+    "Projects that lose money": ("projects_saved_below_zero", count),
+    "At the harsh charge": ("projects_cautious_saved_below_zero", count),
+    "Worst project at that charge": ("worst_project_cautious_saved_share", percent),
+}
+_TARGET = 0.3
 _PREDICTION = {"Bias": "prediction_bias", "Error": "prediction_error"}
 
 
@@ -48,6 +56,10 @@ def _savings(rows: Rows, dataset: str) -> Block:
             f" {round(few.value * few.n)} of {few.n} pairs of project and agent have under"
             f" {FEWEST_SESSIONS} earlier sessions: they get no plan, and count as saving nothing."
         )
+    if dataset == PUBLIC:
+        note += f" Our target for the plan was {percent(_TARGET)}."
+    if lead := rows.get(dataset, PLAN, f"saved_share_vs_{ONE_WINDOW}"):
+        note += f" The plan differs from {ONE_WINDOW} by {with_interval(lead, points, ' points')}."
     # The control that ought to fail can lose several times the bill, and would flatten the rest.
     drawn = {arm: saved[arm] for arm in (PLAN, ONE_WINDOW, HINDSIGHT)}
     tones = {arm: standing(estimate, 0) for arm, estimate in drawn.items()}
@@ -59,20 +71,28 @@ def _savings(rows: Rows, dataset: str) -> Block:
         [
             rows.table(dataset, arms, _SAVINGS),
             rows.table(dataset, ceilings, _SAVINGS, "With one ceiling, which no setting gives"),
+            rows.table(dataset, arms, _RISKS, f"{dataset}: projects that lose money"),
         ],
+        [dataset],
     )
 
 
 def _causes(rows: Rows, dataset: str) -> Block:
-    shares = ((name, rows.get(dataset, RECORDED, f"cause_{key}")) for key, name in CAUSES.items())
-    bars = [Bar(name, share.value, percent(share.value)) for name, share in shares if share]
-    chart = bar_chart(sorted((bar for bar in bars if bar.value), key=lambda bar: -bar.value))
+    bill = rows.get(dataset, RECORDED, "bill_usd")
+    lines = [
+        [
+            Cell(CAUSES[key]),
+            rows.cell(dataset, RECORDED, f"cause_{key}", percent),
+            Cell(dollars(share.value * bill.value)) if bill else None,
+        ]
+        for key, share in causes(rows, dataset).items()
+    ]
     title = f"{dataset}: cost by cause"
     note = (
         "All sessions. Text is charged for entering the context, and for each call that reads it."
     )
-    drawn = figure(f"audit-causes-{dataset}", title, rows.evidence(dataset), chart)
-    return Block(title, note, [drawn])
+    table = Table(f"{title} ({rows.evidence(dataset)})", ["Cause", "Share", "Dollars"], lines)
+    return Block(title, note, tables=[table], datasets=[dataset], minor=True)
 
 
 def _prediction(rows: Rows, dataset: str) -> Block:
@@ -87,7 +107,8 @@ def _prediction(rows: Rows, dataset: str) -> Block:
         " owners. A negative bias means that they cost more than predicted."
     )
     table = Table(f"{dataset} ({rows.evidence(dataset)})", ["Agent", *_PREDICTION], lines)
-    return Block(f"{dataset}: is the charge right?", note, tables=[table] if lines else [])
+    title = f"{dataset}: is the charge for compacting right?"
+    return Block(title, note, tables=[table] if lines else [], datasets=[dataset], minor=True)
 
 
 def section(rows: Rows, results: Path) -> Section | None:
@@ -104,4 +125,14 @@ def section(rows: Rows, results: Path) -> Section | None:
         for question, metric in _QUESTIONS.items()
     ]
     blocks = [build(rows, name) for name in priced for build in (_savings, _causes, _prediction)]
-    return Section("Audit", headlines, dict(zip(_QUESTIONS, _RULES, strict=True)), blocks)
+    foremost = GLOSSARY.foremost(priced, PUBLIC)
+    return Section(
+        "Audit",
+        headlines,
+        dict(zip(_QUESTIONS, _RULES, strict=True)),
+        [*blocks, *(largest_causes(rows, name) for name in foremost)],
+        answers=[answer for name in foremost for answer in answers(rows, name)],
+        note="What recorded sessions cost, and what other settings of the agent would have saved.",
+        limits=LIMITS,
+        glossary=GLOSSARY,
+    )

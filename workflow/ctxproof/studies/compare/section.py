@@ -5,7 +5,9 @@ from pathlib import Path
 from ctxproof.core.files import read_record
 from ctxproof.report.rows import Rows
 from ctxproof.report.section import Block, Cell, Headline, Section, Table
+from ctxproof.report.wording import rise, signed_percent, with_interval
 from ctxproof.studies.compare import findings
+from ctxproof.studies.compare.glossary import GLOSSARY
 from ctxproof.studies.compare.metrics import BY_NAME, METRICS, SAVINGS, dollars
 from ctxproof.studies.compare.notes import Note
 from ctxproof.studies.compare.outcome import MODES, TREATMENT
@@ -54,7 +56,10 @@ def _block(rows: Rows, dataset: str, evidence: str, note: str) -> Block:
     }
     title, axis = f"{dataset}: what the treatment saved", "← uses more · share saved · uses less →"
     drawn = share_figure(f"compare-{dataset}", title, evidence, savings, axis)
-    return Block(dataset, note, [drawn] if savings else [], [_table(rows, dataset, evidence)])
+    if saved := rows.get(dataset, TREATMENT, "cost_usd_saving"):
+        note = f"Cost changed by {with_interval(rise(saved), signed_percent)}. {note}"
+    table = _table(rows, dataset, evidence)
+    return Block(dataset, note, [drawn] if savings else [], [table], [dataset])
 
 
 def section(rows: Rows, results: Path) -> Section:
@@ -66,11 +71,9 @@ def section(rows: Rows, results: Path) -> Section:
         for question, decide in _QUESTIONS.items():
             said = decide(found)
             answer = Cell(said.text, said.figure, said.standing)
-            if scripted:
-                answer = Cell("Scripted: an example only", said.figure)
             headlines.append(Headline("Paired runs", dataset, question, answer))
         notes = _notes(results / "notes" / "compare" / f"{dataset}.json")
         note = " ".join([findings.conclusion(found, scripted), *notes])
         blocks.append(_block(rows, dataset, evidence, note))
     rules = dict(zip(_QUESTIONS, _RULES, strict=True))
-    return Section("Control against treatment", headlines, rules, blocks)
+    return Section("Control against treatment", headlines, rules, blocks, glossary=GLOSSARY)

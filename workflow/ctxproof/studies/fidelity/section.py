@@ -1,15 +1,14 @@
 """The fidelity study: what each strategy cuts, and which facts survive."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
 
 import altair as alt
 
-from ctxproof.compress.strategies import HOOK, TRUNCATIONS
+from ctxproof.compress.strategies import TRUNCATIONS
 from ctxproof.report.arms import (
-    HOOK_DIFFERS,
     STRATEGY,
     gets_verdict,
     hook_beside_factkeep,
@@ -21,8 +20,9 @@ from ctxproof.report.rows import GENERATED, WORST_FIRST, Rows, judge, standing
 from ctxproof.report.scatter import Point, scatter
 from ctxproof.report.section import Block, Cell, Figure, Headline, Section, Table, Tone
 from ctxproof.report.wording import count, interval, percent, points, spread
+from ctxproof.studies.fidelity.glossary import GLOSSARY, LIMITS
+from ctxproof.studies.fidelity.picks import SAFE_SHARE, picks
 
-SAFE_SHARE = 0.95
 KEEPS, BEATS = "Does it keep every fact?", "Beats same-size truncation?"
 _BAR = percent(SAFE_SHARE)
 _WORDS: dict[Tone, str] = {
@@ -156,7 +156,7 @@ def _scatter_figure(
 ) -> Figure | None:
     if not points:
         return None
-    evidence = f"{rows.evidence(dataset)} · n={max(point.y.n for point in points):,}"
+    evidence = rows.evidence(dataset) + f" · n={max(point.y.n for point in points):,}"
     if all(point.y.low is None for point in points):
         evidence += " · too few projects for intervals"
     chart = scatter(points, *_AXES, SAFE_SHARE)
@@ -232,47 +232,48 @@ def _leaderboard(rows: Rows, dataset: str) -> Table:
     table = rows.table(dataset, arms, _COLUMNS)
     return replace(
         table,
-        columns=[*table.columns, "Lead over truncation"],
-        rows=[[*row, over_truncation(arm)] for arm, row in zip(arms, table.rows, strict=True)],
+        columns=[*table.columns, "Every fact by tail at its size", "Lead over truncation"],
+        rows=[
+            [*row, rows.cell(dataset, f"tail@{arm}", "all_facts", percent), over_truncation(arm)]
+            for arm, row in zip(arms, table.rows, strict=True)
+        ],
     )
+
+
+_NOTE = (
+    "How much of a tool's output each strategy cuts, and whether the facts survive. In the charts,"
+    f" top right is best, the dashed line marks {_BAR}, and pale bars are intervals. Green is"
+    " surely above the line and red surely below; blue and amber are too close to tell. Grey marks"
+    " the raw output and plain truncation. Where the budget varies, each line is one strategy."
+    " Tables are ranked by safe cut, in which a case's cut counts only if it kept every fact; hook"
+    " stands under factkeep whatever its rank. Pooled cut weighs cases by their size. The lead is"
+    " in points of “kept every fact”, over the best truncation at the same token count."
+)
+_ON_CATEGORIES = (
+    f"Bold is the share of cases that kept every fact, shaded green from {_BAR}, yellow from 80%,"
+    " orange from 50% and red below. Small categories are rough guides: their intervals are in"
+    " summary.csv."
+)
+
+
+def _blocks(rows: Rows, dataset: str) -> Iterator[Block]:
+    charts = [chart for draw in (trade_off, frontier) if (chart := draw(rows, dataset))]
+    title = f"{dataset}: cut against facts kept"
+    yield Block(title, "", charts, [_leaderboard(rows, dataset)], [dataset])
+    if grid := by_category(rows, dataset):
+        title = f"{dataset}: by kind of output"
+        yield Block(title, _ON_CATEGORIES, [grid], datasets=[dataset], minor=True)
 
 
 def section(rows: Rows, results: Path) -> Section:
     rows.tells_origin = True
-
-    def per_dataset(draw: Callable[[Rows, str], Figure | None]) -> list[Figure]:
-        return [figure for dataset in rows.datasets if (figure := draw(rows, dataset))]
-
-    on_hook = (
-        f" {HOOK_DIFFERS} It stands under factkeep whatever its rank. Its cut is taken against the"
-        " whole output, even where Claude Code alone would show only a preview."
+    return Section(
+        "Facts kept",
+        list(headlines(rows)),
+        RULES,
+        [block for dataset in rows.datasets for block in _blocks(rows, dataset)],
+        answers=picks(rows),
+        note=_NOTE,
+        limits=LIMITS,
+        glossary=GLOSSARY,
     )
-    blocks = [
-        Block(
-            "Cut against facts kept",
-            f"Top right is best. The dashed line marks {_BAR}, and pale bars are intervals."
-            " Green is surely above the line and red surely below; blue and amber are too close"
-            " to tell. Grey marks the raw output and plain truncation at a fixed size.",
-            per_dataset(trade_off),
-        ),
-        Block(
-            "As the budget varies",
-            "Each line is one strategy. The numbers are token budgets.",
-            per_dataset(frontier),
-        ),
-        Block(
-            "By kind of output",
-            f"Bold is the share of cases that kept every fact, shaded green from {_BAR}, yellow"
-            " from 80%, orange from 50% and red below. Small categories are rough guides:"
-            " their intervals are in summary.csv.",
-            per_dataset(by_category),
-        ),
-        Block(
-            "Leaderboards",
-            "Ranked by safe cut, in which a case's cut counts only if it kept every fact. Pooled"
-            " cut weighs cases by their size. The lead is in points of “kept every fact”, over"
-            " the best truncation at the same token count." + on_hook * (HOOK in rows.arms),
-            tables=[_leaderboard(rows, dataset) for dataset in rows.datasets],
-        ),
-    ]
-    return Section("Facts kept", list(headlines(rows)), RULES, blocks)

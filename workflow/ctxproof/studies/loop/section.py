@@ -10,6 +10,7 @@ from ctxproof.report.rows import Rows
 from ctxproof.report.section import Block, Section
 from ctxproof.report.wording import count, percent, points
 from ctxproof.studies.figures import share_figure
+from ctxproof.studies.loop.glossary import GLOSSARY, LIMITS
 from ctxproof.studies.loop.settings import MODEL, SCRIPTED
 
 _BLOCKS = {
@@ -49,22 +50,23 @@ def _stand_ins(table: Path) -> dict[str, str]:
 
 def _block(rows: Rows, dataset: str, price_as: str) -> Block:
     title, note = _BLOCKS[dataset]
-    evidence = f"{rows.evidence(dataset)} · generated tasks, real pytest"
+    evidence = rows.evidence(dataset) + " · generated tasks, real pytest"
     resolved = rows.by_arm(dataset, "resolved")
     named = {rows.name(dataset, arm): share for arm, share in resolved.items()}
     name, axis = f"loop-{dataset}", "tasks resolved"
     caption = f"{title} ({evidence})"
     return Block(
         title,
-        f"{note} The always-… and random arms are scripted controls. Costs use the prices of"
+        f"{note} Costs use the prices of"
         f" {price_as}, with no cache discount unless an endpoint reports one, which flatters"
         " masking.",
         [share_figure(name, f"{title}: {axis}", evidence, named, axis, domain=(0, 1))],
         [rows.table(dataset, sorted(resolved), part, caption) for part in (_OUTCOMES, _SPENDING)],
+        [dataset],
     )
 
 
 def section(rows: Rows, results: Path) -> Section:
     price_as = _stand_ins(results / "loop.csv")
     blocks = [_block(rows, name, price_as[name]) for name in _BLOCKS if name in rows.datasets]
-    return Section("Debugging episodes", blocks=blocks)
+    return Section("Debugging episodes", blocks=blocks, limits=LIMITS, glossary=GLOSSARY)

@@ -7,11 +7,12 @@ from pathlib import Path
 import pandas as pd
 
 from ctxproof.core.files import reading
-from ctxproof.report.rows import Rows
+from ctxproof.report.rows import Columns, Rows
 from ctxproof.report.section import Block, Cell, Section, Table
 from ctxproof.report.wording import count, percent
 from ctxproof.studies.figures import share_figure
 from ctxproof.studies.opmap import modes
+from ctxproof.studies.opmap.glossary import GLOSSARY, LIMITS
 
 _FEWEST_ITEMS = 10
 
@@ -82,8 +83,7 @@ _BLOCKS = {
     "scripted": (
         "A scripted agent",
         "A written rule stands in for the model, and is charged the tokens that a model would have"
-        " read, the map's context included. The commands, the service and the database are real."
-        " stale_map is a control that ought to fail.",
+        " read, the map's context included. The commands, the service and the database are real.",
     ),
     "model": (
         "A real model",
@@ -97,6 +97,28 @@ _REDUCTIONS = {
     "Cents saved, with the cache": ("cents", "{:.2f}".format),
     "Invalid operation delta": ("invalid_attempts", "{:.2f}".format),
 }
+
+
+_DISCOVERY: Columns = {
+    "Calls on CLI tasks": ("cli_tool_calls", "{:.2f}".format),
+    "Tokens on discovery tasks": ("discovery_tokens", count),
+    "Their cents, with the cache": ("discovery_cents", "{:.2f}".format),
+}
+_RESOLVING: Columns = {
+    "Resolved right": ("resolved_right", percent),
+    "Near misses refused": ("refused_right", percent),
+    "Wrong operation": ("wrong_operation", percent),
+    "Right command in the context": ("in_context", percent),
+    "Precision at 5": ("precision_at_5", percent),
+    "Kept the facts": ("filter_passes", percent),
+    "Bytes cut": ("output_reduction_ratio", percent),
+}
+
+
+def _without_agent(rows: Rows, dataset: str) -> Block:
+    columns = {name: each for name, each in _RESOLVING.items() if rows.by_arm(dataset, each[0])}
+    table = rows.table(dataset, rows.arms_of(dataset), columns)
+    return Block(f"{dataset}: the map with no agent", "", tables=[table], datasets=[dataset])
 
 
 def _verdict(target: Target) -> list[Cell | None]:
@@ -145,6 +167,8 @@ def _block(rows: Rows, results: Path, table: pd.DataFrame, dataset: str) -> Bloc
         Table(f"Derived metrics ({evidence})", ["Mode", *_REDUCTIONS, *columns], derived),
         Table("Runs that failed or were not run", ["Scenario", "Mode", "Why"], unsuccessful),
     ]
+    for part in (dataset, *(f"{dataset}/{name}" for name in rows.categories(dataset))):
+        tables.append(rows.table(part, list(rows.by_arm(part, "discovery_tokens")), _DISCOVERY))
     name, axis = f"opmap-{dataset}", "scenarios passed"
     return Block(
         title,
@@ -152,6 +176,7 @@ def _block(rows: Rows, results: Path, table: pd.DataFrame, dataset: str) -> Bloc
         " that the mode applies to: below zero, the map costs more.",
         [share_figure(name, f"{title}: {axis}", evidence, success, axis, domain=(0, 1))],
         [each for each in tables if each.rows],
+        [dataset],
     )
 
 
@@ -159,4 +184,9 @@ def section(rows: Rows, results: Path) -> Section:
     with reading(results / "opmap.csv"):
         table = pd.read_csv(results / "opmap.csv")
     blocks = [_block(rows, results, table, name) for name in _BLOCKS if name in rows.datasets]
-    return Section("Operation maps", blocks=blocks)
+    blocks += [_without_agent(rows, name) for name in rows.datasets if name not in _BLOCKS]
+    note = (
+        "Does a map of a project's commands spare an agent the search for them? The idea, the modes"
+        " and the targets are those of the TMP project."
+    )
+    return Section("Operation maps", blocks=blocks, note=note, limits=LIMITS, glossary=GLOSSARY)

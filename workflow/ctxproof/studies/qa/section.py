@@ -10,6 +10,7 @@ from ctxproof.report.charts import figure, interval_chart
 from ctxproof.report.rows import Rows, judge, standing
 from ctxproof.report.section import Block, Figure, Headline, Section, Tone
 from ctxproof.report.wording import count, percent, points
+from ctxproof.studies.qa.glossary import GLOSSARY, LIMITS
 
 MARGIN = 0.05
 QUESTION = "Does a model answer as well?"
@@ -28,6 +29,7 @@ _COLUMNS = {
     "Points against raw": ("accuracy_vs_raw", points),
     "Chance of the right answer": ("probability", percent),
     "Its points against raw": ("probability_vs_raw", points),
+    "Its points against tail at factkeep's size": ("probability_vs_tail@factkeep", points),
     "Its logarithm against raw": ("log_probability_vs_raw", "{:+.2f}".format),
     "Prompt tokens": ("prompt_tokens", count),
     "Errors": ("errors", percent),
@@ -43,12 +45,12 @@ def _model_name(path: Path) -> str:
     return read_record(path, _Receipt).model if path.exists() else "not recorded"
 
 
-def _differences(rows: Rows) -> list[Figure]:
+def _differences(rows: Rows) -> dict[str, Figure]:
     found = {dataset: rows.by_arm(dataset, "accuracy_vs_raw") for dataset in rows.datasets}
     ends = [x for arms in found.values() for e in arms.values() for x in (e.value, e.low, e.high)]
     reach = [-0.1, 0.1, *filter(None, ends)]
-    return [
-        figure(
+    return {
+        dataset: figure(
             f"answers-{dataset}",
             f"{dataset}: answers against raw",
             rows.evidence(dataset),
@@ -63,7 +65,7 @@ def _differences(rows: Rows) -> list[Figure]:
         )
         for dataset, arms in found.items()
         if arms
-    ]
+    }
 
 
 def section(rows: Rows, results: Path) -> Section:
@@ -73,12 +75,24 @@ def section(rows: Rows, results: Path) -> Section:
         for arm in filter(gets_verdict, rows.arms)
         if (changes := rows.by_dataset(arm, "accuracy_vs_raw"))
     ]
-    block = Block(
-        "The same questions, from raw and from shortened output",
-        f"Model: {_model_name(results / 'model.json')}. Another may answer differently. Each"
-        " difference counts only the cases that the strategy shortened. no_context shows what"
-        " the model gets right with no output at all.",
-        _differences(rows),
-        [rows.table(d, list(rows.by_arm(d, "accuracy")), _COLUMNS) for d in rows.datasets],
+    charts = _differences(rows)
+    blocks = [
+        Block(
+            f"{dataset}: the same questions, from raw and from shortened output",
+            "",
+            [charts[dataset]] if dataset in charts else [],
+            [rows.table(dataset, list(rows.by_arm(dataset, "accuracy")), _COLUMNS)],
+            [dataset],
+        )
+        for dataset in rows.datasets
+    ]
+    return Section(
+        "Model answers",
+        headlines,
+        {QUESTION: _RULE},
+        blocks,
+        note=f"Model: {_model_name(results / 'model.json')}. Another may answer differently. Each"
+        " difference counts only the cases that the strategy shortened.",
+        limits=LIMITS,
+        glossary=GLOSSARY,
     )
-    return Section("Model answers", headlines, {QUESTION: _RULE}, [block])

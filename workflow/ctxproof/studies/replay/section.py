@@ -1,14 +1,16 @@
 """The replay study: what would a strategy have saved on recorded sessions?"""
 
+from collections.abc import Iterator
 from pathlib import Path
 
-from ctxproof.compress.strategies import HOOK
-from ctxproof.report.arms import HOOK_DIFFERS, hook_beside_factkeep
+from ctxproof.billing.screen import dollars
+from ctxproof.report.arms import hook_beside_factkeep
 from ctxproof.report.rows import Rows, judge, standing
-from ctxproof.report.section import Block, Headline, Section, Tone
-from ctxproof.report.wording import percent, with_interval
+from ctxproof.report.section import COMPRESSION, Answer, Block, Headline, Section, Tone
+from ctxproof.report.wording import interval, percent, saving, with_interval
 from ctxproof.studies.figures import share_figure
 from ctxproof.studies.replay import ASSUMPTION
+from ctxproof.studies.replay.glossary import GLOSSARY, LIMITS, SESSIONS
 
 QUESTION = "Would it have saved money?"
 _NET = "net_saved_share"
@@ -20,11 +22,17 @@ _WORDS: dict[Tone, str] = {
 }
 _RULE = "The share of cost saved on recorded sessions, net of losses, with the bar at 0."
 _COLUMNS = {
-    "Cost saved": ("cost_saved_share", percent),
-    "Net of losses": (_NET, percent),
+    "Cost saved": ("cost_saved_share", saving),
+    "Net of losses": (_NET, saving),
     "Next turn's needs kept": ("needed_kept_share", percent),
     "Later needs kept": ("needed_later_kept_share", percent),
     "Crashes": ("crash_share", percent),
+}
+_MODEL_ERRORS = {
+    "Tokens that a turn adds: error": ("tokens_error", percent),
+    "Their bias": ("tokens_bias", percent),
+    "Cost of its prompt: error": ("cost_error", percent),
+    "Its bias": ("cost_bias", percent),
 }
 
 
@@ -37,10 +45,6 @@ def _block(rows: Rows, dataset: str) -> Block:
         notes.append(f"{percent(share)} of sessions have no price, and are left out of costs.")
     if share := next(iter(rows.by_arm(dataset, "stand_in_share").values())).value:
         notes.append(f"In {percent(share)} of sessions, another model's prices stand in.")
-    if "scripted" in rows.evidence(dataset):
-        notes.append("A script stood in for the model, so these figures only show the method.")
-    if HOOK in unpriced:
-        notes.append(HOOK_DIFFERS)
     figures = []
     if net:
         tones = {arm: standing(estimate, 0) for arm, estimate in net.items()}
@@ -48,15 +52,63 @@ def _block(rows: Rows, dataset: str) -> Block:
         evidence = rows.evidence(dataset)
         figures.append(share_figure(f"replay-{dataset}", title, evidence, net, axis, tones=tones))
     table = rows.table(dataset, hook_beside_factkeep(list(net or unpriced)), _COLUMNS)
-    return Block(f"{dataset}: sessions priced again", " ".join(notes), figures, [table])
+    return Block(f"{dataset}: sessions priced again", " ".join(notes), figures, [table], [dataset])
+
+
+def _cost_model(rows: Rows, dataset: str) -> Block:
+    part = f"{dataset}/cost-model"
+    agents = sorted(rows.by_arm(part, "tokens_error"))
+    note = (
+        "Each turn is predicted before its counters are seen, and n counts turns. An error sums the"
+        " sizes of the differences over the recorded sum; a bias keeps their signs. Replay takes"
+        " cache misses from the recording, so the token columns are those that bear on its savings."
+    )
+    tables = [rows.table(part, agents, _MODEL_ERRORS)] if agents else []
+    title = f"{dataset}: the cost model's error"
+    return Block(title, note, tables=tables, datasets=[dataset], minor=True)
+
+
+def _answers(rows: Rows, dataset: str) -> Iterator[Answer]:
+    """The best setting that lost nothing, beside those that save more by losing something."""
+    nets, on_paper = rows.by_arm(dataset, _NET), rows.by_arm(dataset, "cost_saved_share")
+    if not nets or not on_paper:
+        return
+    losses = rows.by_arm(dataset, "losses_per_session")
+    lossless = [arm for arm in nets if arm in losses and not losses[arm].value]
+    leader, deepest = next(iter(nets)), next(iter(on_paper))
+    best = next(iter(lossless), leader)
+    net, among = nets[best], "that lost nothing" if lossless else "though all lose something"
+    said = [
+        f"{dollars(100 * net.value)} of every $100 ({interval(net, saving)}), net of losses:"
+        f" the best of the settings {among}."
+    ]
+    if leader not in (best, deepest):
+        said.append(f"With some losses, {leader} nets {saving(nets[leader].value)}.")
+    if deepest != best:
+        said.append(
+            f"{deepest} saves {saving(on_paper[deepest].value)} on paper, and"
+            f" {saving(nets[deepest].value)} once each loss costs a turn."
+        )
+    named, finding = [best, leader, deepest], f"{best} saves {saving(net.value)}"
+    evidence = rows.evidence(dataset, named)
+    yield Answer(COMPRESSION, finding, " ".join(said), evidence, dataset, named, size=net.value)
 
 
 def section(rows: Rows, results: Path) -> Section:
-    headlines = []
-    for arm in hook_beside_factkeep(rows.arms):
-        savings = rows.by_dataset(arm, _NET).items()
-        if real := {name: net for name, net in savings if "recorded" in rows.evidence(name)}:
-            verdict = judge(real, 0, _WORDS, percent, " saved")
-            headlines.append(Headline("Replayed setting", arm, QUESTION, verdict))
-    blocks = [_block(rows, dataset) for dataset in rows.datasets]
-    return Section("Replay", headlines, {QUESTION: _RULE} if headlines else {}, blocks)
+    headlines = [
+        Headline("Replayed setting", arm, QUESTION, judge(nets, 0, _WORDS, saving, " saved"))
+        for arm in hook_beside_factkeep(rows.arms)
+        if (nets := rows.by_dataset(arm, _NET))
+    ]
+    foremost = GLOSSARY.foremost(rows.datasets, SESSIONS)
+    return Section(
+        "Replay",
+        headlines,
+        {QUESTION: _RULE},
+        [build(rows, dataset) for dataset in rows.datasets for build in (_block, _cost_model)],
+        answers=[answer for dataset in foremost for answer in _answers(rows, dataset)],
+        note="Sessions priced again as if a compressor had been on. A loss is an output that the"
+        " agent would have had to fetch again, and costs a turn.",
+        limits=LIMITS,
+        glossary=GLOSSARY,
+    )

@@ -1,12 +1,15 @@
 """The routing study: can the next action be predicted without a model?"""
 
+from collections.abc import Iterator
 from pathlib import Path
 
+from ctxproof.billing.screen import dollars
 from ctxproof.report.rows import Rows
-from ctxproof.report.section import Block, Cell, Figure, Section, Table
-from ctxproof.report.wording import count, percent, points
+from ctxproof.report.section import SAVING, Answer, Block, Cell, Figure, Section, Table
+from ctxproof.report.wording import count, interval, percent, points, saving
 from ctxproof.router.scorer import ACTIONS
 from ctxproof.studies.figures import share_figure
+from ctxproof.studies.routing.glossary import GLOSSARY, LIMITS, LONG_CODEX
 from ctxproof.studies.routing.settings import ACTORS, BASELINES, CURVE, LIMITS, ROUTER
 
 _PREDICTING = {"Accuracy": ("accuracy", percent), "Macro-F1": ("macro_f1", percent)}
@@ -16,7 +19,7 @@ _ACTING = {
     "Class precision": ("precision", percent),
     "Model calls avoided": ("calls_avoided", percent),
     "Of those, the exact call": ("call_precision", percent),
-    "Cost saved": ("cost_saved_share", percent),
+    "Cost saved": ("cost_saved_share", saving),
     "Dollars saved": ("total_saved_usd", "${:,.2f}".format),
     "Argument match": ("argument_match", percent),
     "Calibration error": ("calibration_error", percent),
@@ -61,25 +64,50 @@ def _details(rows: Rows, dataset: str) -> list[Table]:
     ]
 
 
+def _blocks(rows: Rows, dataset: str) -> Iterator[Block]:
+    acting = rows.table(dataset, ACTORS, _ACTING)
+    yield Block(f"{dataset}: acting without the model", "", [], [acting], [dataset])
+    yield Block(
+        f"{dataset}: predicting the class of the next action, and checks for leakage",
+        "A flagged check means that the scores may not carry over to other agents.",
+        [_accuracy(rows, dataset)],
+        [
+            rows.table(dataset, [ROUTER, *BASELINES], _PREDICTING | _MARGINS),
+            *_details(rows, dataset),
+        ],
+        [dataset],
+        minor=True,
+    )
+
+
+def _answers(rows: Rows, dataset: str) -> Iterator[Answer]:
+    metrics = ("cost_saved_share", "total_saved_usd", "total_cost_usd", "calls_avoided")
+    share, saved, cost, avoided = (rows.get(dataset, ROUTER, metric) for metric in metrics)
+    if share and saved and cost and avoided:
+        exact = rows.get(dataset, ROUTER, "call_precision")
+        yield Answer(
+            SAVING,
+            f"The router saves {saving(share.value)} on {dataset}",
+            f"{dollars(saved.value)} of {dollars(cost.value)} ({interval(share, saving)}). It acts"
+            f" in place of {percent(avoided.value)} of model calls"
+            + (f", {percent(exact.value)} of them exactly." if exact else "."),
+            rows.evidence(dataset, [ROUTER]),
+            dataset,
+            [ROUTER],
+            size=share.value,
+        )
+
+
 def section(rows: Rows, results: Path) -> Section:
-    predicting = Block(
-        "Predicting the class of the next action",
-        "Each project is tested on a router that never saw it. A scripted agent follows fixed"
-        " rules, so its steps are far easier to predict than a model's.",
-        [_accuracy(rows, dataset) for dataset in rows.datasets],
-        [rows.table(d, [ROUTER, *BASELINES], _PREDICTING | _MARGINS) for d in rows.datasets],
+    foremost = GLOSSARY.foremost(rows.datasets, LONG_CODEX)
+    return Section(
+        "Routing",
+        blocks=[block for dataset in rows.datasets for block in _blocks(rows, dataset)],
+        answers=[answer for dataset in foremost for answer in _answers(rows, dataset)],
+        note="Each project is tested on a router that never saw it. Class coverage counts steps"
+        " above the threshold chosen on validation projects, and class precision those of them"
+        " with the right class. A model call is avoided only if the router also trusts its"
+        " arguments and the action is one that it may take alone.",
+        limits=LIMITS,
+        glossary=GLOSSARY,
     )
-    acting = Block(
-        "Acting without the model",
-        "Class coverage counts steps above the threshold chosen on validation projects, and class"
-        " precision those of them with the right class. A model call is avoided only if the router"
-        " also trusts its arguments and the action is one that it may take alone. Only exact"
-        " calls save money. fixed_rule follows every notice, and repeat_last ought to fail.",
-        tables=[rows.table(d, ACTORS, _ACTING) for d in rows.datasets],
-    )
-    details = Block(
-        "Leakage, calibration and confusion",
-        "A flagged check means that the scores above may not carry over to other agents.",
-        tables=[table for dataset in rows.datasets for table in _details(rows, dataset)],
-    )
-    return Section("Routing", blocks=[predicting, acting, details])

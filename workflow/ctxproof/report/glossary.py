@@ -1,0 +1,37 @@
+"""What a study's own names mean. A name that is not listed is the user's, and gets no words."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Term(NamedTuple):
+    name: str
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Glossary:
+    datasets: Mapping[str, str] = field(default_factory=dict)
+    arms: Mapping[str, str] = field(default_factory=dict)
+    # The marks that join an arm's name from parts, each explained on an example.
+    marks: Mapping[str, Term] = field(default_factory=dict)
+
+    def terms(self, datasets: Iterable[str], arms: Iterable[str]) -> list[Term]:
+        found = [Term(name, self.datasets[name]) for name in datasets if name in self.datasets]
+        joins = []
+        for arm in arms:
+            marks = [mark for mark in self.marks if mark in arm and arm not in self.arms]
+            parts = re.split("|".join(map(re.escape, marks)), arm) if marks else [arm]
+            found += [Term(part, self.arms[part]) for part in parts if part in self.arms]
+            joins += [self.marks[mark] for mark in marks]
+        return list(dict.fromkeys([*found, *joins]))
+
+    def own(self, datasets: Iterable[str]) -> list[str]:
+        return [name for name in datasets if name not in self.datasets]
+
+    def foremost(self, datasets: Iterable[str], *built_in: str) -> list[str]:
+        """For the first screen: the user's first dataset, or else those of `built_in` that ran."""
+        present = list(datasets)
+        return self.own(present)[:1] or [name for name in built_in if name in present]

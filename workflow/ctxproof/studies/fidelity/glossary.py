@@ -1,0 +1,14 @@
+"""What the fidelity study's names mean, and what limits its results."""
+
+from ctxproof.report.glossary import Glossary
+from ctxproof.studies.strategy_glossary import MARKS, OUTPUTS, STRATEGIES
+
+GLOSSARY = Glossary(OUTPUTS, STRATEGIES, MARKS)
+LIMITS = (
+    "A fact that occurs more than once in its text counts as kept if any copy is, so grading is"
+    " generous to every strategy.",
+    "Only the text shown is graded, although factkeep and several peers let an agent fetch what"
+    " was cut.",
+    "The hook's cut is taken against the whole output, even where Claude Code alone would show"
+    " only a preview.",
+)
