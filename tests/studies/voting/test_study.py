@@ -43,7 +43,7 @@ def test_the_simulation_repeats_and_agrees_with_the_theory(tmp_path):
         observed = rows.get("hanoi-simulated", arm, "flawless")
         assert observed.value == pytest.approx(predicted.value, abs=0.09)
     (block,) = section(rows, tmp_path).blocks
-    assert block.figures[0].spec["title"]["subtitle"] == "evidence: simulated"
+    assert block.figures[0].spec["title"]["subtitle"] == ["evidence: simulated"]
 
 
 class Multiplier:

@@ -1,56 +1,79 @@
-"""The look that all charts share, the interval chart and the bar chart."""
+"""The look that all charts share, the interval chart and the bar chart.
 
-import re
-import resource
-from collections.abc import Mapping, Sequence
-from functools import partial
-from hashlib import sha256
-from pathlib import Path
+Every chart is WIDTH wide with its axes, so it fits a phone unshrunk.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import altair as alt
-import vl_convert
 
-from ctxproof.core.errors import InputError
-from ctxproof.core.files import write_file
 from ctxproof.core.stats import Estimate
+from ctxproof.report.evidence import Evidence
+from ctxproof.report.key import DASHES, DOT, WHISKER, Entry, entries_of, keyed, legend
+from ctxproof.report.lettering import FONT_SIZE, LINE_HEIGHT, text_width, wrap
+from ctxproof.report.lettering import label as label
 from ctxproof.report.section import Figure, Tone
 from ctxproof.report.wording import Unit, with_interval
 
-INK, MUTED, ACCENT = "#1c2430", "#5d6877", "#2563a8"
+INK, MUTED, ACCENT, RULE = "#1c2430", "#5d6877", "#2563a8", "#dde2e9"
 COLOURS: dict[Tone, str] = {
     "good": "#17753f",
     "likely": "#2563a8",
     "unsure": "#a86200",
     "bad": "#c0302b",
 }
-MAX_LABEL_CHARS = 28
+_STANDINGS: dict[Tone, str] = {
+    "good": "surely reaches {}",
+    "likely": "reaches {}, but not surely",
+    "unsure": "below {}, but not surely",
+    "bad": "surely below {}",
+}
+INTERVAL = Entry(WHISKER, MUTED, "whisker: 95% interval")
+WIDTH = 328
+PLOT_LEFT, PLOT_RIGHT = 44, WIDTH - 18  # where a chart with a y axis has its points
+_TITLE_SIZE = 14
 # vl-convert ships Liberation Sans, and the other two have the same widths.
 _THEME = {
     "font": "Liberation Sans, Arial, Helvetica, sans-serif",
     "padding": 10,
     "view": {"stroke": None},
-    "title": {"anchor": "start", "fontSize": 15, "color": INK, "subtitleColor": MUTED},
+    "concat": {"spacing": 12},
+    "text": {"fontSize": FONT_SIZE, "lineHeight": LINE_HEIGHT, "color": INK},
+    "title": {
+        "anchor": "start",
+        "offset": 10,
+        "fontSize": _TITLE_SIZE,
+        "lineHeight": 17,
+        "color": INK,
+        "subtitleColor": MUTED,
+        "subtitleFontSize": FONT_SIZE,
+        "subtitleLineHeight": LINE_HEIGHT,
+        "subtitlePadding": 5,
+    },
     "axis": {
-        "labelFontSize": 12,
-        "titleFontSize": 12,
+        "labelFontSize": FONT_SIZE,
+        "titleFontSize": FONT_SIZE,
         "titleFontWeight": "normal",
+        "titleLineHeight": LINE_HEIGHT,
         "labelColor": INK,
         "titleColor": INK,
-        "gridColor": "#eceff3",
+        "gridColor": RULE,
         "domain": False,
         "ticks": False,
         "labelPadding": 6,
+        "labelSeparation": 6,
     },
-    "legend": {"orient": "bottom", "labelFontSize": 12, "titleFontWeight": "normal"},
+    "legend": {
+        "orient": "bottom",
+        "labelFontSize": FONT_SIZE,
+        "labelColor": MUTED,
+        "titleFontWeight": "normal",
+        "rowPadding": 3,
+        "symbolStrokeWidth": 0,
+        "labelOffset": 7,
+    },
 }
-
-
-def label(name: str, limit: int = MAX_LABEL_CHARS) -> str:
-    """A user's name, short enough to draw and free of the characters that XML forbids."""
-    text = "".join(char if char.isprintable() else "\ufffd" for char in name)
-    half = (limit - 1) // 2
-    return text if len(text) <= limit else f"{text[:half]}…{text[-half:]}"
 
 
 def plot(records: Sequence[Mapping[str, Any]]) -> alt.Chart:
@@ -62,52 +85,39 @@ def own_colour() -> alt.Color:
     return alt.Color("colour:N", scale=None)
 
 
-def figure(name: str, title: str, evidence: str, chart: alt.TopLevelMixin) -> Figure:
-    """Finish a chart. The evidence label is drawn in it, so that it travels with the image."""
-    spec = chart.to_dict(validate=False)
-    heading = {"text": label(title, 60), "subtitle": evidence, "offset": 10}
-    return Figure(name, title, spec | {"title": heading, "config": _THEME})
-
-
-def interval_chart(
-    estimates: Mapping[str, Estimate],
-    axis_title: str,
-    unit: Unit,
-    *,
-    axis_format: str = ".0%",
-    tones: Mapping[str, Tone] | None = None,
-    domain: tuple[float, float] | None = None,
-) -> alt.LayerChart:
-    """A bar from zero for each name, with its interval as a line and its numbers beside it."""
-    width = 230
-    records = [
-        {
-            "row": row,
-            "name": label(name),
-            "value": estimate.value,
-            "low": estimate.low,
-            "high": estimate.high,
-            "text": with_interval(estimate, unit),
-            "colour": COLOURS[tones[name]] if tones else ACCENT,
-        }
-        for row, (name, estimate) in enumerate(estimates.items())
-    ]
-    scale = alt.Scale(domain=list(domain)) if domain else alt.Scale(zero=True)
-    axis = alt.Axis(format=axis_format, tickCount=4, title=axis_title)
-    rows = plot(records).encode(y=alt.Y("row:O", axis=None))
-    at_value = rows.encode(x=alt.X("value:Q", scale=scale, axis=axis), color=own_colour())
-    return alt.LayerChart(
-        layer=[
-            at_value.mark_bar(size=14, opacity=0.25),
-            plot([{"zero": 0}]).mark_rule(color=INK).encode(x="zero:Q"),
-            rows.mark_rule(strokeWidth=2).encode(x="low:Q", x2="high:Q", color=own_colour()),
-            at_value.mark_circle(size=60, opacity=1),
-            rows.mark_text(x=-8, align="right", fontSize=12, color=INK).encode(text="name:N"),
-            rows.mark_text(x=width + 8, align="left", color=MUTED).encode(text="text:N"),
-        ],
-        width=width,
-        height=26 * len(records),
+def x_axis(title: str, **look: Any) -> alt.Axis:
+    return alt.Axis(
+        title=wrap(title, WIDTH), labelOverlap="greedy", **({"labelFlush": True} | look)
     )
+
+
+def y_axis(title: str, **look: Any) -> alt.Axis:
+    """Its numbers stand within the chart's width, left of PLOT_LEFT, and its title above."""
+    numbers: dict[str, Any] = {"labelAlign": "left", "labelPadding": 0}
+    heading: dict[str, Any] = {"titleAngle": 0, "titleAlign": "left", "titleX": 0, "titleY": -14}
+    return alt.Axis(title=title, **(numbers | heading | look))
+
+
+def standings(colours: Collection[str], mark: str) -> list[Entry]:
+    """The key to those verdicts' colours that a chart uses."""
+    used = (tone for tone, colour in COLOURS.items() if colour in colours)
+    return [Entry(DOT, COLOURS[tone], _STANDINGS[tone].format(mark)) for tone in used]
+
+
+def figure(name: str, title: str, evidence: str, chart: alt.TopLevelMixin) -> Figure:
+    """Finish a chart. Its evidence label and key are drawn in it, to travel with the image."""
+    spec = chart.to_dict(validate=False)
+    whole = {part: spec.pop(part) for part in ("$schema", "config", "datasets") if part in spec}
+    key = list(dict.fromkeys(entries_of(spec)))
+    bold = _TITLE_SIZE * 1.1
+    whole |= {
+        "vconcat": [spec, legend(key, WIDTH)] if key else [spec],
+        "resolve": {"scale": {"fill": "independent", "shape": "independent"}},
+        "title": {"text": wrap(title, WIDTH, bold), "subtitle": wrap(evidence, WIDTH)},
+        "config": _THEME,
+        "usermeta": {"source": evidence.source if isinstance(evidence, Evidence) else {}},
+    }
+    return Figure(name, title, whole)
 
 
 class Bar(NamedTuple):
@@ -117,62 +127,84 @@ class Bar(NamedTuple):
     interval: Sequence[float] | None = None
 
 
-def bar_chart(bars: Sequence[Bar]) -> alt.LayerChart:
-    """Each bar has its name and numbers above it, so it needs no axis and fits a phone."""
-    width, characters = 330, 56
-    records = [
-        {
-            "row": row,
-            "name": label(bar.name, characters - len(bar.text)),
-            "value": bar.value,
-            "text": bar.text,
-            **dict(zip(("low", "high"), bar.interval or (None, None), strict=True)),
-        }
-        for row, bar in enumerate(bars)
-    ]
-    rows = plot(records).encode(y=alt.Y("row:O", axis=None))
-    at_value = rows.encode(x=alt.X("value:Q", axis=None, scale=alt.Scale(nice=False)))
-    above = partial(rows.mark_text, dy=-8, fontSize=12)
+def _bars(
+    bars: Sequence[Bar], colours: Sequence[str], x: alt.X
+) -> tuple[alt.Chart, list[Any], int]:
+    """The rows, their layers and their height. A name and its numbers stand above their bar."""
+    records, top = [], 0
+    for bar, colour in zip(bars, colours, strict=True):
+        name, text = wrap(bar.name, WIDTH), wrap(bar.text, WIDTH)
+        share_a_line = text_width(name[-1]) + 8 + text_width(text[0]) <= WIDTH
+        text_top = top + LINE_HEIGHT * (len(name) - share_a_line)
+        middle = text_top + LINE_HEIGHT * len(text) + 5
+        low, high = bar.interval or (None, None)
+        records.append(
+            {"name": name, "text": text, "value": bar.value, "low": low, "high": high, "zero": 0}
+            | {"colour": colour, "top": top, "text_top": text_top, "middle": middle}
+        )
+        top = middle + 14
+
+    def at(field: str) -> alt.Y:
+        return alt.Y(f"{field}:Q", scale=None, axis=None)
+
+    words = plot(records)
+    rows = words.encode(y=at("middle"), color=own_colour())
     layers = [
-        at_value.mark_bar(size=10, yOffset=6, color=ACCENT, opacity=0.6),
-        above(x=0, align="left", color=INK).encode(text="name:N"),
-        above(x=width, align="right", color=MUTED).encode(text="text:N"),
+        rows.mark_rect(yOffset=-5, y2Offset=5, opacity=0.4).encode(x=x, x2="zero:Q", y2="middle:Q"),
+        words.mark_text(x=0, align="left", baseline="top").encode(y=at("top"), text="name:N"),
+        words.mark_text(x=WIDTH, align="right", baseline="top", color=MUTED).encode(
+            y=at("text_top"), text="text:N"
+        ),
     ]
     if any(bar.interval for bar in bars):
-        ends = rows.mark_rule(strokeWidth=2, yOffset=6, color=INK)
-        layers.append(ends.encode(x=alt.X("low:Q", axis=None), x2="high:Q"))
-    return alt.LayerChart(layer=layers, width=width, height=34 * len(records))
+        whiskers = rows.mark_rule(strokeWidth=2).encode(x=x.field("low"), x2="high:Q")
+        layers.append(whiskers.properties(usermeta=keyed([INTERVAL])))
+    return rows, layers, top - 6
 
 
-_PNG_SCALE = 2
-_ADDRESS_GB = 80  # V8, inside vl-convert, reserves about 70, and aborts the process if it cannot
+def _across(bars: Sequence[Bar], *more: float) -> list[float]:
+    ends = [0, *more, *(end for bar in bars for end in (bar.value, *(bar.interval or ())))]
+    return [min(ends), max(ends) if any(ends) else 1]
 
 
-def file_stem(name: str) -> str:
-    """A safe file name. Names that had to change get a hash, so that two never become one."""
-    stem = re.sub(r"[^a-z0-9_-]+", "-", name.lower())[:80]
-    return stem if stem == name else f"{stem}-{sha256(name.encode()).hexdigest()[:8]}"
-
-
-def draw(figures: Sequence[Figure]) -> dict[str, str]:
-    """The SVGs by name."""
-    if figures and 0 <= resource.getrlimit(resource.RLIMIT_AS)[0] < _ADDRESS_GB << 30:
-        raise InputError(
-            f"ulimit -v: drawing charts reserves {_ADDRESS_GB} GB of addresses, though it uses little"
-            " memory. Raise the limit, or run this step again where there is none"
+def interval_chart(
+    estimates: Mapping[str, Estimate],
+    axis_title: str,
+    unit: Unit,
+    *,
+    axis_format: str = "%",
+    tones: Mapping[str, Tone] | None = None,
+    domain: tuple[float, float] | None = None,
+    pass_mark: float | None = None,
+) -> alt.LayerChart:
+    """A bar from zero for each name, with its interval. `tones` are standings at `pass_mark`."""
+    bars = [
+        Bar(name, e.value, with_interval(e, unit), ends)
+        for name, e in estimates.items()
+        for ends in [None if e.low is None or e.high is None else (e.low, e.high)]
+    ]
+    colours = [COLOURS[tones[name]] if tones else ACCENT for name in estimates]
+    scale = alt.Scale(domain=_across(bars, pass_mark or 0, *(domain or ())), range=[5, WIDTH - 5])
+    axis = x_axis(axis_title, format=axis_format, tickCount=4, grid=False, domain=True, ticks=True)
+    x = alt.X(field="value", type="quantitative", scale=scale, axis=axis)
+    rows, layers, height = _bars(bars, colours, x)
+    layers.append(rows.mark_circle(size=60, opacity=1).encode(x=x))
+    tick = rows.mark_tick(orient="vertical", size=14, opacity=1).encode(color=alt.value(INK))
+    layers.insert(0, tick.encode(x=x.field("zero")))
+    mark = "the pass mark" if pass_mark is None else unit(pass_mark)
+    key = standings(colours if tones else (), mark)
+    if pass_mark:
+        dashes = rows.transform_calculate(mark=str(pass_mark)).mark_rule(
+            strokeDash=[3, 2], yOffset=-7, y2Offset=7
         )
-    return {f.name: vl_convert.vegalite_to_svg(f.spec, allowed_base_urls=[]) for f in figures}
+        layers.append(dashes.encode(x=x.field("mark"), y2="middle:Q", color=alt.value(INK)))
+        key.append(Entry(DASHES, INK, f"the pass mark, {mark}"))
+    return alt.LayerChart(layer=layers, width=WIDTH, height=height, usermeta=keyed(key))
 
 
-def write_images(figures: Sequence[Figure], folder: Path) -> dict[str, str]:
-    """Write every figure, drop the images of an earlier run, and return the SVGs by name."""
-    folder.mkdir(parents=True, exist_ok=True)  # the rule expects it even if there is no figure
-    svgs = draw(figures)
-    for name, svg in svgs.items():
-        write_file(folder / f"{file_stem(name)}.svg", svg)
-        write_file(folder / f"{file_stem(name)}.png", vl_convert.svg_to_png(svg, _PNG_SCALE))
-    stems = set(map(file_stem, svgs))
-    for path in folder.glob("*"):
-        if path.suffix in (".svg", ".png") and path.stem not in stems:
-            path.unlink()
-    return svgs
+def bar_chart(bars: Sequence[Bar]) -> alt.LayerChart:
+    """Each bar has its numbers above it, so the chart needs no axis."""
+    scale = alt.Scale(domain=_across(bars), nice=False)
+    x = alt.X(field="value", type="quantitative", scale=scale, axis=None)
+    _, layers, height = _bars(bars, [ACCENT] * len(bars), x)
+    return alt.LayerChart(layer=layers, width=WIDTH, height=height)

@@ -1,32 +1,41 @@
 """The report: one self-contained page, built from the summary and the files beside it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
 from ctxproof.core.files import owner_only, reading, write_file
 from ctxproof.core.summary import read_summary
-from ctxproof.report.charts import write_images
-from ctxproof.report.render import figures_of, render
+from ctxproof.report import pairs
+from ctxproof.report.exhibits import FOLDER, Exhibits, linked_files
+from ctxproof.report.outline import Builder, build_part, outline
+from ctxproof.report.render import render
 from ctxproof.report.rows import Rows
-from ctxproof.report.section import Section, headline_tables
-
-Builder = Callable[[Rows, Path], Section | None]
 
 
 def write_page(
-    builders: Iterable[tuple[str, Builder]], results: Path, output: Path, private: bool
+    builders: Iterable[tuple[str, Builder]],
+    results: Path,
+    output: Path,
+    private: bool,
+    compared: Iterable[pairs.Compared] = (),
 ) -> None:
     """Each builder gets the rows of the study named with it, if there are any."""
     with reading(results / "summary.csv"):
         summary = read_summary(results / "summary.csv")
-    sections = [
-        section
+    contents = outline(
+        part
         for study, build in builders
-        if (rows := Rows(summary, study)).datasets and (section := build(rows, results))
-    ]
-    svgs = write_images(figures_of(sections), output.parent / "figures")
-    page = render(
-        "page.html", "ctxproof report", sections, svgs, headlines=headline_tables(sections)
+        if (rows := Rows(summary, study)).datasets and (part := build_part(build, rows, results))
     )
+    sections = [*contents.sections, *filter(None, [pairs.section(compared, summary, results)])]
+    exhibits, folder = Exhibits(), output.parent / FOLDER
+    page = render("page.html", "ctxproof report", sections, exhibits, outline=contents)
+    # Only what an earlier run wrote goes: a paper's own PDFs and tables may share the folder.
+    earlier = {path.name for path in folder.glob("*") if path.suffix in (".svg", ".png")}
+    if output.is_file():
+        earlier |= linked_files(output.read_text(encoding="utf-8", errors="replace"))
     with owner_only(private):
+        exhibits.write(folder)
         write_file(output, page)
+    for name in earlier - linked_files(page):
+        (folder / name).unlink(missing_ok=True)

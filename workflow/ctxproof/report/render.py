@@ -1,20 +1,16 @@
 """Sections as HTML that needs no other file."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ctxproof.core.files import read_text
-from ctxproof.report.charts import draw, file_stem
-from ctxproof.report.section import Cell, Figure, Section
-
-
-def figures_of(sections: Sequence[Section]) -> list[Figure]:
-    return [f for section in sections for block in section.blocks for f in block.figures]
+from ctxproof.report.exhibits import Exhibits
+from ctxproof.report.section import Cell, Section
 
 
 def render(
-    template: str, title: str, sections: Sequence[Section], svgs: Mapping[str, str], **more: object
+    template: str, title: str, sections: Sequence[Section], exhibits: Exhibits, **more: object
 ) -> str:
     """The template extends layout.html, and sees `more`."""
     templates = Environment(
@@ -24,9 +20,9 @@ def render(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters["file_stem"] = file_stem
+    templates.globals["exhibits"] = exhibits  # imported macros see only globals
     templates.filters["template"] = lambda path: templates.from_string(read_text(path))
-    return templates.get_template(template).render(more, title=title, sections=sections, svgs=svgs)
+    return templates.get_template(template).render(more, title=title, sections=sections)
 
 
 def standalone_page(
@@ -34,4 +30,4 @@ def standalone_page(
 ) -> str:
     """A page apart from the report, which opens with a few large numbers and a note on them."""
     parts = {"key_figures": key_figures, "note": note, "footer": footer}
-    return render("standalone.html", title, sections, draw(figures_of(sections)), **parts)
+    return render("standalone.html", title, sections, Exhibits(has_files=False), **parts)

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import altair as alt
 
-from ctxproof.report.charts import ACCENT, COLOURS, figure, interval_chart, plot
+from ctxproof.report.charts import figure, interval_chart
+from ctxproof.report.lines import Dot, line_chart
 from ctxproof.report.rows import Rows
 from ctxproof.report.section import Block, Cell, Figure, Headline, Section
 from ctxproof.report.wording import count, percent, points, with_interval
@@ -31,19 +32,15 @@ _ANSWERS = {
 
 
 def _against_ambiguity(rows: Rows, name: str, metric: str, axis_format: str) -> Figure:
-    records = [
-        {"level": int(level) / 100, "agent": arm, "value": e.value}
+    dots = [
+        Dot(arm, int(level) / 100, found)
+        for arm in ARMS
         for level in rows.categories(SWEEP)
-        for arm, e in rows.by_arm(f"{SWEEP}/{level}", metric).items()
+        if (found := rows.get(f"{SWEEP}/{level}", arm, metric))
     ]
-    colours = alt.Scale(domain=list(ARMS), range=[ACCENT, COLOURS["unsure"]])
-    base = plot(records).encode(
-        x=alt.X("level:Q", axis=alt.Axis(format=".0%", title="Requests with an unclear target")),
-        color=alt.Color("agent:N", scale=colours, title=None),
-    )
-    y = alt.Y("value:Q", axis=alt.Axis(format=axis_format, title=metric.capitalize()))
-    chart = base.mark_line(point=True).encode(y=y).properties(width=380, height=220)
-    return figure(name, f"{metric.capitalize()} against ambiguity", rows.evidence(SWEEP), chart)
+    measure, across = metric.capitalize(), "Requests with an unclear target"
+    chart = line_chart(dots, across, measure, x_format=".0%", y_format=axis_format)
+    return figure(name, f"{measure} against ambiguity", rows.evidence(SWEEP, ARMS), chart)
 
 
 def _metrics(rows: Rows, dataset: str) -> Figure:
@@ -51,10 +48,12 @@ def _metrics(rows: Rows, dataset: str) -> Figure:
     for heading in ("Success", "Tokens", "Turns", "Questions", "Simulated wait (s)"):
         metric, unit = _COLUMNS[heading]
         arms = {arm: found for arm in ARMS if (found := rows.get(dataset, arm, metric))}
-        chart = interval_chart(arms, heading, unit, axis_format=".0%" if unit is percent else ",~f")
+        chart = interval_chart(arms, heading, unit, axis_format="%" if unit is percent else ",~f")
         panels.append(chart)
     title = "Both agents, side by side"
-    return figure("metrics_comparison", title, rows.evidence(dataset, ARMS), alt.vconcat(*panels))
+    return figure(
+        "metrics_comparison", title, rows.evidence(dataset, ARMS), alt.vconcat(*panels, spacing=20)
+    )
 
 
 def _classes(rows: Rows, dataset: str) -> Figure:

@@ -1,14 +1,13 @@
 """The voting study: what accuracy do votes and decomposition buy, and does the theory hold?"""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import altair as alt
-
 from ctxproof.core.stats import Estimate
-from ctxproof.report.charts import figure, plot
+from ctxproof.report.charts import figure
+from ctxproof.report.lines import Dot, line_chart
 from ctxproof.report.rows import Rows
-from ctxproof.report.section import Block, Section
+from ctxproof.report.section import Block, Figure, Section
 from ctxproof.report.wording import count, percent, points
 from ctxproof.studies.voting.settings import (
     GREEDY,
@@ -25,8 +24,11 @@ from ctxproof.studies.voting.settings import (
 )
 from ctxproof.voting.correlation import SIGNIFICANCE
 
-Point = tuple[str, float, Estimate]  # its line, x and y
-
+_ACROSS = {  # how a chart's title and its axis name each setting
+    "k": ("votes", "lead in votes, k"),
+    "tokens": ("tokens", "tokens a problem (log scale)"),
+    "size": ("size", "digits in each factor"),
+}
 _METHODS = {
     "Correct": ("correct", percent),
     "Points against direct": ("correct_vs_direct", points),
@@ -77,50 +79,54 @@ def _sizes(rows: Rows, dataset: str) -> dict[int, str]:
     return dict(sorted(parts))
 
 
-def _lines(dots: Sequence[Point], x_title: str, y_title: str, log: bool = False) -> alt.LayerChart:
-    records = [
-        {"line": line, "x": x, "y": y.value, "low": y.low, "high": y.high} for line, x, y in dots
-    ]
-    across = (
-        alt.X("x:Q", scale=alt.Scale(type="log"), axis=alt.Axis(title=x_title, tickCount=4))
-        if log
-        else alt.X(
-            "x:O", scale=alt.Scale(paddingInner=0.7), axis=alt.Axis(title=x_title, labelAngle=0)
+def _figures(
+    name: str, subject: str, measure: str, evidence: str, against: Mapping[str, Sequence[Dot]]
+) -> list[Figure]:
+    """A chart for each setting, unless all its points are zero: the table says that better."""
+    return [
+        figure(
+            name.format(x),
+            f"{subject}: {measure} against {_ACROSS[x][0]}",
+            evidence,
+            line_chart(dots, _ACROSS[x][1], measure, log=x == "tokens"),
         )
-    )
-    legend = alt.Legend(title=None, columns=3, symbolOpacity=1)
-    base = plot(records).encode(x=across, color=alt.Color("line:N", legend=legend))
-    if not log:  # side by side, or arms with equal results would hide each other
-        base = base.encode(xOffset="line:N")
-    up = alt.Y("y:Q", axis=alt.Axis(title=y_title, format=".0%"))
-    layers = [
-        base.mark_line(point=True).encode(y=up),
-        base.mark_rule(strokeWidth=4, opacity=0.2).encode(y="low:Q", y2="high:Q"),
+        for x, dots in against.items()
+        if any(dot.y.value for dot in dots)
     ]
-    return alt.LayerChart(layer=layers, width=340, height=220)
+
+
+def _accuracy(rows: Rows, dataset: str) -> dict[str, list[Dot]]:
+    """Problems solved against k and against tokens, measured and in theory."""
+    tokens = rows.by_arm(dataset, "tokens")
+    found = [
+        (arm, y, metric != "correct")
+        for metric in ("correct", "correct_predicted")
+        for arm, y in _arms(rows, dataset, metric).items()
+    ]
+    return {
+        "k": [Dot(_method(arm), _k(arm), y, in_theory) for arm, y, in_theory in found],
+        "tokens": [
+            Dot(_method(arm), tokens[arm].value, y, in_theory)
+            for arm, y, in_theory in found
+            if tokens[arm].value
+        ],
+    }
 
 
 def _methods(rows: Rows) -> Block:
     correct, sizes = _arms(rows, MULTIPLICATION, "correct"), _sizes(rows, MULTIPLICATION)
-    tokens = rows.by_arm(MULTIPLICATION, "tokens")
-    by_tokens = [(_method(a), tokens[a].value, y) for a, y in correct.items() if tokens[a].value]
-    by_k = [(_method(arm), _k(arm), y) for arm, y in correct.items()]
-    by_size = [(a, n, y) for n, at in sizes.items() for a, y in _arms(rows, at, "correct").items()]
-    charts = {
-        "tokens": _lines(by_tokens, "tokens a problem (log scale)", "correct", log=True),
-        "k": _lines(by_k, "lead in votes, k", "correct"),
-        "size": _lines(by_size, "digits in each factor", "correct"),
-    }
+    against = _accuracy(rows, MULTIPLICATION)
+    against["size"] = [
+        Dot(arm, n, y) for n, at in sizes.items() for arm, y in _arms(rows, at, "correct").items()
+    ]
+    evidence = rows.evidence(MULTIPLICATION, list(correct))
     return Block(
         "Long multiplication",
         "Direct asks once, voted votes on the whole answer, and decomposed votes on every step of"
         " the schoolbook method. Problems are generated. Tokens count every draw's prompt and"
         " reply, as if nothing were cached. A vote at k=1 starts with the direct draw, so their"
         " points usually coincide.",
-        [
-            figure(f"voting-{x}", f"Accuracy against {x}", rows.evidence(MULTIPLICATION), chart)
-            for x, chart in charts.items()
-        ],
+        _figures("voting-{}", "Long multiplication", "accuracy", evidence, against),
         [rows.table(part, list(correct), _METHODS) for part in (MULTIPLICATION, *sizes.values())],
     )
 
@@ -138,44 +144,32 @@ def _independence(rows: Rows, dataset: str, arm: str) -> str:
 
 
 def _chains(rows: Rows, dataset: str) -> Block:
-    correct, tokens = _arms(rows, dataset, "correct"), rows.by_arm(dataset, "tokens")
-    theory = _arms(rows, dataset, "correct_predicted")
-    lines = [(_method(arm), arm, y) for arm, y in correct.items()]
-    lines += [(f"{_method(arm)}, in theory", arm, y) for arm, y in theory.items()]
-    by_k = [(line, _k(arm), y) for line, arm, y in lines]
-    by_tokens = [(line, tokens[arm].value, y) for line, arm, y in lines if tokens[arm].value]
-    charts = {
-        "k": _lines(by_k, "lead in votes, k", "correct"),
-        "tokens": _lines(by_tokens, "tokens a problem (log scale)", "correct", log=True),
-    }
-    pools, evidence = list(_arms(rows, dataset, "red_flag_rate")), rows.evidence(dataset)
+    correct, pools = (list(_arms(rows, dataset, name)) for name in ("correct", "red_flag_rate"))
+    title, evidence = _CHAIN_TITLES[dataset], rows.evidence(dataset, correct)
     return Block(
-        f"{_CHAIN_TITLES[dataset]}: votes against theory",
+        f"{title}: votes against theory",
         f"A problem is correct if every step is. The arm {VOTED} repeats one prompt, {REWORDED}"
         f" changes its wording at each draw, and {GREEDY} asks once. Every k reads the same pool"
         " of draws. The theory takes that pool's error rate and assumes independent draws. "
         + " ".join(_independence(rows, dataset, arm) for arm in pools),
-        [
-            figure(f"voting-{dataset}-{x}", f"Whole problems against {x}", evidence, chart)
-            for x, chart in charts.items()
-        ],
-        [rows.table(dataset, list(correct), _CHAINS | _STEPS), rows.table(dataset, pools, _DRAWS)],
+        _figures(f"voting-{dataset}-{{}}", title, "accuracy", evidence, _accuracy(rows, dataset)),
+        [rows.table(dataset, correct, _CHAINS | _STEPS), rows.table(dataset, pools, _DRAWS)],
     )
 
 
 def _simulation(rows: Rows) -> Block:
     title, arms = "Simulated Hanoi: theory against the voter", _arms(rows, SIMULATED, "flawless")
     dots = [
-        (line, _k(arm), y)
-        for line, metric in (("observed", "step_error"), ("theory", "step_error_predicted"))
+        Dot("voter", _k(arm), y, metric != "step_error")
+        for metric in ("step_error", "step_error_predicted")
         for arm, y in _arms(rows, SIMULATED, metric).items()
     ]
-    chart = _lines(dots, "lead in votes, k", "wrong steps")
+    evidence = rows.evidence(SIMULATED)
     return Block(
         title,
         "A noisy sampler stands in for the model and errs independently. This checks the voter"
         " and the formulas, and says nothing about any model.",
-        [figure(f"voting-{SIMULATED}", title, rows.evidence(SIMULATED), chart)],
+        _figures(f"voting-{SIMULATED}", "Simulated Hanoi", "wrong steps", evidence, {"k": dots}),
         [rows.table(part, list(arms), _STEPS | _RUNS) for part in _sizes(rows, SIMULATED).values()],
     )
 
