@@ -14,11 +14,12 @@ CHROMIUM = shutil.which("chromium")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
 
 NAME = "\"'></script><u id=leak>&amp;  {{ 7 * 7 }};," + "long" * 20
+DATASET = NAME.replace("/", "")  # a slash would make it a category
 
 
 def fidelity_trials():
     arms = {"raw": (0, 99), "tail@mine": (0.5, 2), "mine": (0.8, 10), NAME: (0.8, 10)}
-    for dataset, projects in (("logs", 10), (NAME, 2)):
+    for dataset, projects in (("logs", 10), (DATASET, 2)):
         for arm, (cut, fails_every) in arms.items():
             for item in range(1, 41):
                 kept, own = float(item % fails_every > 0), cut * (1 - item % 5 / 10)
@@ -32,7 +33,8 @@ def loop_trials():
         for item in map(str, range(8)):
             metrics = {"resolved": 1, "cost": cost, "tokens": cost * 1e6, "model_calls": 3}
             names = {"dataset": "model", "item": item, "cluster": item}
-            yield Trial(**names, arm=arm, evidence=evidence, metrics=metrics)
+            detail = {"price_as": "gpt-5"}
+            yield Trial(**names, arm=arm, evidence=evidence, metrics=metrics, detail=detail)
 
 
 @pytest.fixture(scope="module")
@@ -41,8 +43,8 @@ def results(tmp_path_factory):
     trials = {"fidelity": fidelity_trials(), "loop": loop_trials()}
     for study in (study for study in studies() if study.name in trials):
         write_jsonl(folder / "trials", trials[study.name])
-        pairs = folder / f"pairs/{study.name}.csv"
-        study.summarise([folder / "trials"], 1, folder / study.name, folder / "table", pairs=pairs)
+        table, pairs = folder / f"{study.name}.csv", folder / f"pairs/{study.name}.csv"
+        study.summarise([folder / "trials"], 1, folder / study.name, table, pairs=pairs)
     merge_summaries([folder / name for name in trials], folder / "summary.csv")
     write_report(folder, folder / "index.html")
     return folder
@@ -94,8 +96,8 @@ def test_equal_arms_few_clusters_and_one_arm_twice_claim_nothing(page):
     rows = shown(page, dataset="logs", arm=NAME, against="mine")
     assert all("No clear difference" in text for text in rows.values())
     shown(page, against="raw")
-    assert "no interval\nCannot say" in shown(page, dataset=NAME)["Token cut"]
-    assert page.text_content("#pairs caption") == f"{NAME} less raw, on {NAME}"
+    assert "no interval\nCannot say" in shown(page, dataset=DATASET)["Token cut"]
+    assert page.text_content("#pairs caption") == f"“{NAME}” minus “raw”, on {DATASET}"
     assert shown(page, against=NAME) == {}
 
 
@@ -125,12 +127,12 @@ def test_the_keyboard_alone_chooses_a_pair(page):
     page.get_by_label("Study", exact=True).focus()
     for key in ("ArrowDown", "Tab", "Tab", "Home", "Tab", "End"):
         page.keyboard.press(key)
-    assert page.inner_text("#pairs caption") == "raw less mine, on model"
+    assert page.inner_text("#pairs caption") == "“raw” minus “mine”, on model"
 
 
 def test_the_section_comes_last_and_a_folder_without_pairs_gives_the_rest(page, results, tmp_path):
     assert page.locator("h2").last.inner_text() == "Compare two arms"
-    shutil.copy(results / "summary.csv", tmp_path)
+    shutil.copytree(results, tmp_path, ignore=shutil.ignore_patterns("pairs"), dirs_exist_ok=True)
     write_report(tmp_path, tmp_path / "index.html")
     text = (tmp_path / "index.html").read_text()
     assert "<h2" in text

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,8 +11,8 @@ from pathlib import Path
 from ctxproof.core.digests import file_digest
 from ctxproof.core.fingerprint import command_files, module_files
 
-# In quotes, where it can hold spaces, or as a word.
-_ABSOLUTE_PATH = re.compile(r"""(?<=['"])/[^'"\n]+(?=['"])|(?<![\w./~])/[^\s'"=;|&<>()]+""")
+_QUOTED_PATH = re.compile(r"""(?<=['"=])/[^'"\n]+(?=['"])""")  # it can hold spaces
+_BARE_PATH = re.compile(r"""(?<![\w./~])/[^\s'"=;|&<>()]+""")
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,8 @@ class OwnStrategy:
         """A command line can hold a key, so it is never shown. It can also be the whole program,
         as with `sed` or `python -c`, so it counts in the hash."""
         if self.command:
-            code = _code_hash(self.command, command_files(self.command))
+            words = " ".join(f"'{word}'" for word in shlex.split(self.command))  # quoted alike
+            code = _code_hash(words, command_files(self.command))
             return {"name": self.name, "use": "command", "code": code}
         use = self.function or self.name
         return {"name": self.name, "use": use, "code": _code_hash(use, module_files(use))}
@@ -55,5 +57,5 @@ def _placeless(text: str) -> bytes:
         return "" if os.path.exists(path[0]) else path[0]  # noqa: PTH110
 
     here = str(Path.cwd()).rstrip("/")
-    text = _ABSOLUTE_PATH.sub(kept, text)
+    text = _BARE_PATH.sub(kept, _QUOTED_PATH.sub(kept, text))
     return os.fsencode(text.replace(here, "") if here else text)

@@ -81,8 +81,8 @@ def _differences(
     clusters = np.where(np.isnan(tops + bottoms), _ABSENT, clusters)
     for items, shared, earlier in _by_shared_items(clusters):
         arms = sorted(set(earlier).union(*earlier.values()))
-        own, place = tops[np.ix_(arms, items)], {arm: at for at, arm in enumerate(arms)}
-        ratios = stats.PairedRatios(own, bottoms[np.ix_(arms, items)], shared, seed)
+        own, place = tops[arms].take(items, axis=1), {arm: at for at, arm in enumerate(arms)}
+        ratios = stats.PairedRatios(own, bottoms[arms].take(items, axis=1), shared, seed)
         for arm, others in earlier.items():
             estimates = ratios.differences(place[arm], [place[other] for other in others])
             for other, estimate in zip(others, estimates, strict=True):
