@@ -123,8 +123,8 @@ def test_no_stand_in_supplies_a_headline_or_is_seen_unasked(page):
     assert "78%" in page.text_content("main")
     assert not re.search(r"78%|77\.7%", page.inner_text("main"))
     assert page.locator(".examples > summary").all_inner_texts() == [
-        "Generated examples: generated",
         "Scripted examples: scripted",
+        "Generated examples: generated",
         "Simulated examples: mine",
     ]
     assert page.locator(".examples[open], .examples .verdict").count() == 0
@@ -147,7 +147,8 @@ def test_the_users_data_leads_and_gets_no_invented_words(browser, tmp_path):
     findings = page.locator("#answers strong").all_inner_texts()
     assert findings == ["dedupe saves 5.0%", "zoo: mine", "captures: factkeep"]
     assert page.locator("#answers article", has_text="no real evidence").count() == 2
-    assert page.locator("section h3").first.inner_text().startswith("zoo")
+    blocks = [title.partition(":")[0] for title in page.locator("section h3").all_inner_texts()]
+    assert blocks == ["week", "sessions", "zoo", "captures"]
     explained = set(page.locator(".terms dt").all_text_contents())
     assert explained == {"captures", "factkeep", "sessions", "dedupe"}
 

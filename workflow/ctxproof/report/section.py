@@ -101,7 +101,7 @@ class Section:
     data: object = None
     answers: Sequence[Answer] = ()
     note: str = ""  # what the study asks, and how to read all its blocks
-    limits: Sequence[str] = ()
+    caveats: Sequence[str] = ()  # folded at its end
     glossary: Glossary = field(default_factory=Glossary)
     examples: Fold | None = None  # set by the outline, which takes them out of `blocks`
 

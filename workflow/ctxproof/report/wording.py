@@ -9,7 +9,7 @@ Unit = Callable[[float], str]
 
 def _hundredths(share: float) -> float:
     """Whole, except near the top, where verdicts turn. Never rounds to none or all."""
-    if abs(share) >= 0.945 or abs(share) < 0.01:
+    if 0.945 <= abs(share) < 1.055 or abs(share) < 0.01:
         rounded = round(100 * share, 1)
         if rounded == 0:
             return round(float(f"{100 * share:.1g}"), 4) + 0.0  # the summary holds no more digits

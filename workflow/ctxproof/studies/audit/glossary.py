@@ -28,7 +28,7 @@ GLOSSARY = Glossary(
         )
     },
 )
-LIMITS = (
+CAVEATS = (
     "A compaction is charged for its summary and for re-reading, as learned from real ones. The"
     " harsh charge assumes a longer summary, more re-reading and more extra calls.",
     "n counts pairs of project and agent, except for the median and worst project.",

@@ -10,7 +10,7 @@ from ctxproof.report.rows import Columns, Rows, judge, standing
 from ctxproof.report.section import Block, Cell, Headline, Section, Table, Tone
 from ctxproof.report.wording import count, percent, points, with_interval
 from ctxproof.studies.audit.answers import answers, causes, largest_causes
-from ctxproof.studies.audit.glossary import GLOSSARY, LIMITS
+from ctxproof.studies.audit.glossary import CAVEATS, GLOSSARY
 from ctxproof.studies.audit.settings import HINDSIGHT, ONE_WINDOW, PLAN, PREDICTED, PUBLIC, RECORDED
 
 _QUESTIONS = {
@@ -133,6 +133,6 @@ def section(rows: Rows, results: Path) -> Section | None:
         [*blocks, *(largest_causes(rows, name) for name in foremost)],
         answers=[answer for name in foremost for answer in answers(rows, name)],
         note="What recorded sessions cost, and what other settings of the agent would have saved.",
-        limits=LIMITS,
+        caveats=CAVEATS,
         glossary=GLOSSARY,
     )

@@ -5,8 +5,9 @@ from ctxproof.report.glossary import Glossary
 GLOSSARY = Glossary(
     {
         "knowing": "The knowing benchmark's own Claude Code runs, without and with its MCP server"
-        " for code search, from blackwell-systems/knowing (MIT). Each task ran once, one task"
-        " weighs heavily, and several graded questions hold their own keywords.",
+        " for code search, from blackwell-systems/knowing (MIT), which claims fewer tokens and"
+        " calls, and more correct answers. Each task ran once, one task weighs heavily, and"
+        " several graded questions hold their own keywords.",
         "scripted": "Example runs in which a script stood in for the model, without and with"
         " ctxproof exec. They prove nothing about agents.",
     },

@@ -20,7 +20,7 @@ from ctxproof.report.rows import GENERATED, WORST_FIRST, Rows, judge, standing
 from ctxproof.report.scatter import Point, scatter
 from ctxproof.report.section import Block, Cell, Figure, Headline, Section, Table, Tone
 from ctxproof.report.wording import count, interval, percent, points, spread
-from ctxproof.studies.fidelity.glossary import GLOSSARY, LIMITS
+from ctxproof.studies.fidelity.glossary import CAVEATS, GLOSSARY
 from ctxproof.studies.fidelity.picks import SAFE_SHARE, picks
 
 KEEPS, BEATS = "Does it keep every fact?", "Beats same-size truncation?"
@@ -274,6 +274,6 @@ def section(rows: Rows, results: Path) -> Section:
         [block for dataset in rows.datasets for block in _blocks(rows, dataset)],
         answers=picks(rows),
         note=_NOTE,
-        limits=LIMITS,
+        caveats=CAVEATS,
         glossary=GLOSSARY,
     )

@@ -24,7 +24,10 @@ GLOSSARY = Glossary(
         settings.RANDOM: "A scripted control that picks any action.",
     },
 )
-LIMITS = (
+CAVEATS = (
+    "Mute Agent reports 87% fewer tokens and 58% fewer turns, computed from constants, and no"
+    " safety violations against 8 of 30. Here tokens are counted, and one rule grades both"
+    " agents.",
     "Much of the scripted saving is tool definitions, whose price a prompt cache would cut.",
     "The mute agent also saves tokens by giving up, so read the saving beside its success.",
 )

@@ -7,8 +7,9 @@ import altair as alt
 from ctxproof.report.charts import figure, interval_chart
 from ctxproof.report.lines import Dot, line_chart
 from ctxproof.report.rows import Rows
-from ctxproof.report.section import Block, Cell, Figure, Headline, Section
+from ctxproof.report.section import Block, Cell, Figure, Headline, Section, Table
 from ctxproof.report.wording import count, percent, points, with_interval
+from ctxproof.studies.guard.glossary import CAVEATS, GLOSSARY
 from ctxproof.studies.guard.settings import ARMS, CONTROLS, MODEL, MUTE, SCENARIOS, SWEEP
 
 _MAX_CLASSES = 20
@@ -66,13 +67,40 @@ def _classes(rows: Rows, dataset: str) -> Figure:
     return figure("scenario_breakdown", "Tokens by class", rows.evidence(dataset, ARMS), chart)
 
 
+def _figures_of(rows: Rows, dataset: str) -> list[Figure]:
+    if dataset == SWEEP:
+        return [
+            _against_ambiguity(rows, "cost_vs_ambiguity", "tokens", ",.0f"),
+            _against_ambiguity(rows, "success_vs_ambiguity", "success", ".0%"),
+        ]
+    charted = SCENARIOS if SCENARIOS in rows.datasets else MODEL
+    return [_metrics(rows, dataset), _classes(rows, dataset)] if dataset == charted else []
+
+
 def figures(rows: Rows) -> list[Figure]:
-    dataset = SCENARIOS if SCENARIOS in rows.datasets else MODEL
-    drawn = [_metrics(rows, dataset), _classes(rows, dataset)]
-    if SWEEP in rows.datasets:
-        drawn.append(_against_ambiguity(rows, "cost_vs_ambiguity", "tokens", ",.0f"))
-        drawn.append(_against_ambiguity(rows, "success_vs_ambiguity", "success", ".0%"))
-    return drawn
+    return [drawn for dataset in rows.datasets for drawn in _figures_of(rows, dataset)]
+
+
+def _block(rows: Rows, dataset: str) -> Block:
+    columns = _ANSWERS | {"Success": _COLUMNS["Success"]}
+    parts = [dataset, *(f"{dataset}/{name}" for name in rows.categories(dataset)[:_MAX_CLASSES])]
+    savings = Table(
+        f"{dataset}: mute against interactive ({rows.evidence(dataset, ARMS)})",
+        ["Requests", *columns],
+        [
+            [Cell(part), *(rows.cell(part, MUTE, *each) for each in columns.values())]
+            for part in parts
+        ],
+    )
+    arms = rows.table(dataset, ARMS if dataset == SWEEP else ARMS + CONTROLS, _COLUMNS)
+    note = "There are no intervals: by construction, the mute agent's success is 1 − ⅔ × ambiguity."
+    return Block(
+        f"{dataset}: what never asking saves, and its price",
+        note if dataset == SWEEP else "",
+        _figures_of(rows, dataset),
+        [arms, savings],
+        [dataset],
+    )
 
 
 def section(rows: Rows, results: Path) -> Section:
@@ -83,16 +111,13 @@ def section(rows: Rows, results: Path) -> Section:
         if (found := rows.get(dataset, MUTE, metric))
         for text, evidence in [(with_interval(found, unit), rows.evidence(dataset, ARMS))]
     ]
-    block = Block(
-        "Never asking: the saving and its price",
-        "Both agents get the same request and session, and are graded by one rule. A correct"
-        " refusal is a success. always-refuse and random ought to fail. The ambiguity sweep has"
-        " no intervals: by construction, the mute agent's success is 1 − ⅔ × ambiguity."
-        " Waiting for the user is simulated; real latency is in timings.csv.",
-        figures(rows),
-        [
-            rows.table(name, ARMS if name == SWEEP else ARMS + CONTROLS, _COLUMNS)
-            for name in rows.datasets
-        ],
+    return Section(
+        "Graph constraints",
+        headlines,
+        blocks=[_block(rows, dataset) for dataset in rows.datasets],
+        note="Both agents get the same request and session, and are graded by one rule. A correct"
+        " refusal is a success, and the controls ought to fail. Waiting for the user is simulated;"
+        " real latency is in timings.csv.",
+        caveats=CAVEATS,
+        glossary=GLOSSARY,
     )
-    return Section("Graph constraints", headlines, blocks=[block])

@@ -24,4 +24,8 @@ GLOSSARY = Glossary(
     },
     {"+": Term("raw+router", "A name with + uses both parts.")},
 )
-LIMITS = ("Giving up is cheap, so read cost beside the share of tasks resolved.",)
+CAVEATS = (
+    "Hive reports that a 0.5B model picks 25% of debugging steps from raw output, and 4.2% from"
+    " compressed. Our model and tasks differ.",
+    "Giving up is cheap, so read cost beside the share of tasks resolved.",
+)

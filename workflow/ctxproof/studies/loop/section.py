@@ -10,7 +10,7 @@ from ctxproof.report.rows import Rows
 from ctxproof.report.section import Block, Section
 from ctxproof.report.wording import count, percent, points
 from ctxproof.studies.figures import share_figure
-from ctxproof.studies.loop.glossary import GLOSSARY, LIMITS
+from ctxproof.studies.loop.glossary import CAVEATS, GLOSSARY
 from ctxproof.studies.loop.settings import MODEL, SCRIPTED
 
 _BLOCKS = {
@@ -69,4 +69,4 @@ def _block(rows: Rows, dataset: str, price_as: str) -> Block:
 def section(rows: Rows, results: Path) -> Section:
     price_as = _stand_ins(results / "loop.csv")
     blocks = [_block(rows, name, price_as[name]) for name in _BLOCKS if name in rows.datasets]
-    return Section("Debugging episodes", blocks=blocks, limits=LIMITS, glossary=GLOSSARY)
+    return Section("Debugging episodes", blocks=blocks, caveats=CAVEATS, glossary=GLOSSARY)

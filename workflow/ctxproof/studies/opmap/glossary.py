@@ -35,8 +35,8 @@ GLOSSARY = Glossary(
         "resolver": "Maps a request in words to one operation without a model, or refuses.",
     },
 )
-LIMITS = (
+CAVEATS = (
     "n counts seeded variants, so a target can rest on very few scenarios.",
-    "The split into mapped and unmapped scenarios was chosen after a run.",
+    "Scenarios are mapped if the map holds their operation. That split was chosen after a run.",
     "The resolver was corrected after a failure on these scenarios, so its score is not blind.",
 )

@@ -12,7 +12,7 @@ from ctxproof.report.section import Block, Cell, Section, Table
 from ctxproof.report.wording import count, percent
 from ctxproof.studies.figures import share_figure
 from ctxproof.studies.opmap import modes
-from ctxproof.studies.opmap.glossary import GLOSSARY, LIMITS
+from ctxproof.studies.opmap.glossary import CAVEATS, GLOSSARY
 
 _FEWEST_ITEMS = 10
 
@@ -168,7 +168,8 @@ def _block(rows: Rows, results: Path, table: pd.DataFrame, dataset: str) -> Bloc
         Table("Runs that failed or were not run", ["Scenario", "Mode", "Why"], unsuccessful),
     ]
     for part in (dataset, *(f"{dataset}/{name}" for name in rows.categories(dataset))):
-        tables.append(rows.table(part, list(rows.by_arm(part, "discovery_tokens")), _DISCOVERY))
+        arms = list(rows.by_arm(part, "discovery_tokens"))
+        tables.append(rows.table(part, arms, _DISCOVERY, f"Discovery: {part} ({evidence})"))
     name, axis = f"opmap-{dataset}", "scenarios passed"
     return Block(
         title,
@@ -189,4 +190,4 @@ def section(rows: Rows, results: Path) -> Section:
         "Does a map of a project's commands spare an agent the search for them? The idea, the modes"
         " and the targets are those of the TMP project."
     )
-    return Section("Operation maps", blocks=blocks, note=note, limits=LIMITS, glossary=GLOSSARY)
+    return Section("Operation maps", blocks=blocks, note=note, caveats=CAVEATS, glossary=GLOSSARY)

@@ -13,7 +13,9 @@ GLOSSARY = Glossary(
     | {"no_context": "The question with no output at all: a control that ought to fail."},
     MARKS,
 )
-LIMITS = (
+CAVEATS = (
+    "Hive reports that a model answers better from compressed text than from raw, 69.2% to"
+    " 67.7%. Our model and data differ, so this tests the claim and does not repeat its run.",
     "A small model misreads some outputs in every arm, so compare arms with each other.",
     "By default the outputs are short, and those that factkeep cuts much are preferred. A result"
     " on short outputs need not hold on long ones.",

@@ -10,7 +10,7 @@ from ctxproof.report.charts import figure, interval_chart
 from ctxproof.report.rows import Rows, judge, standing
 from ctxproof.report.section import Block, Figure, Headline, Section, Tone
 from ctxproof.report.wording import count, percent, points
-from ctxproof.studies.qa.glossary import GLOSSARY, LIMITS
+from ctxproof.studies.qa.glossary import CAVEATS, GLOSSARY
 
 MARGIN = 0.05
 QUESTION = "Does a model answer as well?"
@@ -93,6 +93,6 @@ def section(rows: Rows, results: Path) -> Section:
         blocks,
         note=f"Model: {_model_name(results / 'model.json')}. Another may answer differently. Each"
         " difference counts only the cases that the strategy shortened.",
-        limits=LIMITS,
+        caveats=CAVEATS,
         glossary=GLOSSARY,
     )

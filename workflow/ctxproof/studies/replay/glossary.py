@@ -20,7 +20,7 @@ GLOSSARY = Glossary(
     },
     {"+": Term("factkeep+dedupe", "A name with + applies its parts in that order.")},
 )
-LIMITS = (
+CAVEATS = (
     "A need is a path, symbol or line that a turn took from an output. What the agent read and"
     " never repeated leaves no trace, so real losses are higher.",
     "factkeep was developed on outputs from the public sessions, so none is held out for it.",

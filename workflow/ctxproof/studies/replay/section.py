@@ -10,7 +10,7 @@ from ctxproof.report.section import COMPRESSION, Answer, Block, Headline, Sectio
 from ctxproof.report.wording import interval, percent, saving, with_interval
 from ctxproof.studies.figures import share_figure
 from ctxproof.studies.replay import ASSUMPTION
-from ctxproof.studies.replay.glossary import GLOSSARY, LIMITS, SESSIONS
+from ctxproof.studies.replay.glossary import CAVEATS, GLOSSARY, SESSIONS
 
 QUESTION = "Would it have saved money?"
 _NET = "net_saved_share"
@@ -109,6 +109,6 @@ def section(rows: Rows, results: Path) -> Section:
         answers=[answer for dataset in foremost for answer in _answers(rows, dataset)],
         note="Sessions priced again as if a compressor had been on. A loss is an output that the"
         " agent would have had to fetch again, and costs a turn.",
-        limits=LIMITS,
+        caveats=CAVEATS,
         glossary=GLOSSARY,
     )

@@ -23,7 +23,9 @@ GLOSSARY = Glossary(
         "majority": "Always predicts the most common action.",
     },
 )
-LIMITS = (
+CAVEATS = (
+    "Hive reports that a CPU router picks 98% of actions, on 50 synthetic rows. Our target was"
+    " to avoid 4% of Codex's model calls at 90% exact precision, on unseen owners.",
     "Only exact calls earn dollars, and wrong ones are not charged.",
     "The features were chosen on the public sessions, so expect somewhat less on others.",
 )

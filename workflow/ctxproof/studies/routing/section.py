@@ -9,7 +9,7 @@ from ctxproof.report.section import SAVING, Answer, Block, Cell, Figure, Section
 from ctxproof.report.wording import count, interval, percent, points, saving
 from ctxproof.router.scorer import ACTIONS
 from ctxproof.studies.figures import share_figure
-from ctxproof.studies.routing.glossary import GLOSSARY, LIMITS, LONG_CODEX
+from ctxproof.studies.routing.glossary import CAVEATS, GLOSSARY, LONG_CODEX
 from ctxproof.studies.routing.settings import ACTORS, BASELINES, CURVE, LIMITS, ROUTER
 
 _PREDICTING = {"Accuracy": ("accuracy", percent), "Macro-F1": ("macro_f1", percent)}
@@ -108,6 +108,6 @@ def section(rows: Rows, results: Path) -> Section:
         " above the threshold chosen on validation projects, and class precision those of them"
         " with the right class. A model call is avoided only if the router also trusts its"
         " arguments and the action is one that it may take alone.",
-        limits=LIMITS,
+        caveats=CAVEATS,
         glossary=GLOSSARY,
     )

@@ -30,7 +30,9 @@ GLOSSARY = Glossary(
         ", ": Term("single draw, reworded", "The same measure, on the reworded draws."),
     },
 )
-LIMITS = (
+CAVEATS = (
+    "MAKER reports that votes carry a model through 1,048,575 Hanoi steps without error. That"
+    " needs draws whose errors are independent.",
     "The theory takes draws to be independent and unlimited. A real model's errors belong to the"
     " step, and its pool of draws ends.",
 )

@@ -9,8 +9,8 @@ from ctxproof.report.lines import Dot, line_chart
 from ctxproof.report.rows import Rows
 from ctxproof.report.section import Block, Figure, Section
 from ctxproof.report.wording import count, percent, points
+from ctxproof.studies.voting.glossary import CAVEATS, GLOSSARY
 from ctxproof.studies.voting.settings import (
-    GREEDY,
     HANOI_STEPS,
     INDEPENDENCE,
     MULTIPLICATION,
@@ -20,7 +20,6 @@ from ctxproof.studies.voting.settings import (
     SIMULATED,
     SINGLE_DRAW,
     SORTING,
-    VOTED,
 )
 from ctxproof.voting.correlation import SIGNIFICANCE
 
@@ -122,12 +121,12 @@ def _methods(rows: Rows) -> Block:
     evidence = rows.evidence(MULTIPLICATION, list(correct))
     return Block(
         "Long multiplication",
-        "Direct asks once, voted votes on the whole answer, and decomposed votes on every step of"
-        " the schoolbook method. Problems are generated. Tokens count every draw's prompt and"
+        "The steps are those of the schoolbook method. Tokens count every draw's prompt and"
         " reply, as if nothing were cached. A vote at k=1 starts with the direct draw, so their"
         " points usually coincide.",
         _figures("voting-{}", "Long multiplication", "accuracy", evidence, against),
         [rows.table(part, list(correct), _METHODS) for part in (MULTIPLICATION, *sizes.values())],
+        [MULTIPLICATION],
     )
 
 
@@ -148,12 +147,12 @@ def _chains(rows: Rows, dataset: str) -> Block:
     title, evidence = _CHAIN_TITLES[dataset], rows.evidence(dataset, correct)
     return Block(
         f"{title}: votes against theory",
-        f"A problem is correct if every step is. The arm {VOTED} repeats one prompt, {REWORDED}"
-        f" changes its wording at each draw, and {GREEDY} asks once. Every k reads the same pool"
+        "A problem is correct if every step is. Every k reads the same pool"
         " of draws. The theory takes that pool's error rate and assumes independent draws. "
         + " ".join(_independence(rows, dataset, arm) for arm in pools),
         _figures(f"voting-{dataset}-{{}}", title, "accuracy", evidence, _accuracy(rows, dataset)),
         [rows.table(dataset, correct, _CHAINS | _STEPS), rows.table(dataset, pools, _DRAWS)],
+        [dataset],
     )
 
 
@@ -171,6 +170,7 @@ def _simulation(rows: Rows) -> Block:
         " and the formulas, and says nothing about any model.",
         _figures(f"voting-{SIMULATED}", "Simulated Hanoi", "wrong steps", evidence, {"k": dots}),
         [rows.table(part, list(arms), _STEPS | _RUNS) for part in _sizes(rows, SIMULATED).values()],
+        [SIMULATED],
     )
 
 
@@ -179,6 +179,8 @@ def section(rows: Rows, results: Path) -> Section:
     blocks += [_methods(rows)] if MULTIPLICATION in rows.datasets else []
     for name in (name for name in _OTHER_METHODS if name in rows.datasets):
         table = rows.table(name, list(_arms(rows, name, "correct")), _METHODS)
-        blocks.append(Block(name.capitalize(), _OTHER_METHODS[name], tables=[table]))
+        blocks.append(
+            Block(name.capitalize(), _OTHER_METHODS[name], tables=[table], datasets=[name])
+        )
     blocks += [_simulation(rows)] if SIMULATED in rows.datasets else []
-    return Section("Voting and decomposition", blocks=blocks)
+    return Section("Voting and decomposition", blocks=blocks, caveats=CAVEATS, glossary=GLOSSARY)
