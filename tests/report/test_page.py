@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 
@@ -6,7 +7,10 @@ import pytest
 from ctxproof.core.errors import InputError
 from ctxproof.core.summary import read_summary
 from ctxproof.pipeline.stages import write_report
+from ctxproof.report.charts import Bar, bar_chart, figure
+from ctxproof.report.render import standalone_page
 from ctxproof.report.rows import Rows
+from ctxproof.report.section import Block, Cell, Section, Table
 from support.report import arm_rows, failure, row, write_results
 
 
@@ -31,10 +35,36 @@ def test_another_process_writes_the_same_bytes_and_stale_figures_go(tmp_path):
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, env=environment, check=True)
     written = files(tmp_path / "one")
     assert written == files(tmp_path / "two")
-    assert len(written) == 9
+    assert "figures/stale.png" not in written
     for name in ("cut-against-facts", "frontier", "categories", "answers"):
         assert b"evidence: " in written[f"figures/{name}-real.svg"]
         assert written[f"figures/{name}-real.png"].startswith(b"\x89PNG")
+        pdf = written[f"figures/{name}-real.pdf"]
+        offsets = re.findall(rb"(\d{10}) 00000 n", pdf[int(pdf.split()[-2]) :])
+        found = [pdf[int(offset) :].split(b" ", 1)[0] for offset in offsets]
+        assert found == [b"%d" % number for number in range(1, len(offsets) + 1)]
+        assert set(re.findall(rb"(\d+) 0 R\b", pdf)) == set(found) != set()
+
+
+def test_an_earlier_runs_files_go_and_others_stay_and_private_ones_are_the_owners(tmp_path):
+    write_report(write_results(tmp_path, arm_rows("old", "a")), tmp_path / "index.html")
+    (tmp_path / "figures/mine.pdf").touch(0o600)
+    write_results(tmp_path, arm_rows("new", "a"))
+    write_report(tmp_path, tmp_path / "index.html", private=True)
+    written = list((tmp_path / "figures").iterdir())
+    assert {path.suffix for path in written} == {".svg", ".png", ".pdf", ".csv", ".tex"}
+    assert [path.name for path in written if "old" in path.name] == []
+    assert tmp_path / "figures/mine.pdf" in written
+    assert {path.stat().st_mode & 0o777 for path in written} == {0o600}
+
+
+def test_a_standalone_page_links_to_no_file():
+    chart = figure("a", "A", "evidence: recorded", bar_chart([Bar("reads", 1, "$1")]))
+    block = Block("B", "", [chart], [Table("T", ["Name"], [[Cell("a row")]])])
+    page = standalone_page("Audit", [], "", [Section("S", blocks=[block])], "")
+    assert "<svg" in page
+    assert "a row" in page
+    assert "figures/" not in page
 
 
 @pytest.mark.parametrize(

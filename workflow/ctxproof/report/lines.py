@@ -10,7 +10,7 @@ from ctxproof.core.stats import Estimate
 from ctxproof.report import charts
 from ctxproof.report.key import DASHES, DOT, Entry, keyed
 
-PALETTE = ("#0b5fa5", "#b4530a", "#11775c", "#9a3d8f", "#5d6877", "#7a6a00", "#b3263c", "#1c2430")
+_PALETTE = ("#0b5fa5", "#b4530a", "#11775c", "#9a3d8f", "#5d6877", "#7a6a00", "#b3263c", "#1c2430")
 _HEIGHT, _DODGE = 220, 4
 
 
@@ -31,7 +31,7 @@ def line_chart(
     log: bool = False,
 ) -> alt.LayerChart:
     series = list(dict.fromkeys(dot.series for dot in dots))
-    colours = dict(zip(series, cycle(PALETTE)))
+    colours = dict(zip(series, cycle(_PALETTE)))
     records = [
         {"x": x, "y": y.value, "low": y.low, "high": y.high, "colour": colours[name]}
         | {"line": f"{name} {in_theory}", "dash": [4, 3] if in_theory else [1, 0]}

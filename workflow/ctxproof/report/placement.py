@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import dist
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,7 +51,9 @@ def place_labels(
     placed = [Box(x, y, 0, 0) for x, y in points]
     names: list[Box] = []
     leaders: list[Box] = []
-    for own, text in ((own, text) for own, text in enumerate(texts) if text):
+    # Lone points choose first, and keep their names beside them. A crowd needs leaders anyway.
+    crowds = [sum(dist(point, other) < 2 * _OTHER_POINT for other in points) for point in points]
+    for _, own, text in sorted((crowds[at], at, text) for at, text in enumerate(texts) if text):
         (x, y), dx, dy = points[own], text_width(text) / 2 + 3, LINE_HEIGHT / 2
         edge_x, edge_y = np.clip(x, xs - dx, xs + dx), np.clip(y, ys - dy, ys + dy)
         cost = np.hypot(edge_x - x, edge_y - y) + abs(ys - y) / 4 + abs(xs - x) / 20

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from math import ceil, floor
 
 import altair as alt
 
@@ -16,10 +16,8 @@ from ctxproof.report.wording import percent
 
 _WIDEST_LABEL = 150
 HEIGHT = 360
-_TICKS = [0, 0.25, 0.5, 0.75, 1]
-# Points crowd along 100%, so their labels need room above it.
-_BOTTOM, _TOP = -0.03, 1.2
-_AXIS_WIDTH = 34
+_AXIS_WIDTH = 36  # names are placed to the right of the axis's numbers
+_ROOM_ABOVE, _ROOM_BELOW = 56, 10  # points crowd along 100%, so their names need room above it
 
 
 @dataclass(frozen=True)
@@ -54,16 +52,18 @@ def _key(points: Sequence[Point], bar: float) -> list[Entry]:
 
 def scatter(points: Sequence[Point], x_title: str, y_title: str, bar: float) -> alt.LayerChart:
     """Whiskers show the intervals of y, and a dashed line the `bar` that y should reach."""
+    # The axes end near the data, which spreads out a crowd.
     left = min(0, *(point.x for point in points))
-
-    def down(share: float) -> float:
-        return HEIGHT * (_TOP - share) / (_TOP - _BOTTOM)
-
-    # Names are placed to the right of the axis's numbers.
-    x_step = (PLOT_RIGHT - PLOT_LEFT) / (1 - left)
-    pixels = [(PLOT_LEFT - _AXIS_WIDTH + (p.x - left) * x_step, down(p.y.value)) for p in points]
-    lines = [Box(0, down(bar), WIDTH, 0)] + [
-        Box(x, down((p.y.low + p.y.high) / 2), 1, (down(p.y.low) - down(p.y.high)) / 2)
+    right = min(1, ceil(10 * max(0.2, *(point.x for point in points)) + 0.5) / 10)
+    bottom = (
+        floor(10 * min(0.7, bar, *(p.y.value if p.y.low is None else p.y.low for p in points))) / 10
+    )
+    x_step = (right - left) / (PLOT_RIGHT - PLOT_LEFT)
+    y_step = (1 - bottom) / (HEIGHT - _ROOM_ABOVE - _ROOM_BELOW)
+    x_start, top = left - (PLOT_LEFT - _AXIS_WIDTH) * x_step, 1 + _ROOM_ABOVE * y_step
+    pixels = [((p.x - x_start) / x_step, (top - p.y.value) / y_step) for p in points]
+    lines = [Box(0, (top - bar) / y_step, WIDTH, 0)] + [
+        Box(x, (top - (p.y.low + p.y.high) / 2) / y_step, 1, (p.y.high - p.y.low) / 2 / y_step)
         for p, (x, _) in zip(points, pixels, strict=True)
         if p.y.low is not None and p.y.high is not None
     ]
@@ -72,8 +72,8 @@ def scatter(points: Sequence[Point], x_title: str, y_title: str, bar: float) -> 
     records = [
         {"order": order, "name": name, "colour": point.colour, "line": point.line}
         | {"x": point.x, "y": point.y.value, "low": point.y.low, "high": point.y.high}
-        | {"label_x": box.x + _AXIS_WIDTH, "label_y": box.y}
-        | {"edge_x": edge[0] + _AXIS_WIDTH, "edge_y": edge[1]}
+        | {"label_x": x_start + box.x * x_step, "label_y": top - box.y * y_step}
+        | {"edge_x": x_start + edge[0] * x_step, "edge_y": top - edge[1] * y_step}
         for order, (point, name, box, pixel) in enumerate(
             zip(points, names, boxes, pixels, strict=True)
         )
@@ -81,32 +81,29 @@ def scatter(points: Sequence[Point], x_title: str, y_title: str, bar: float) -> 
     ]
     x = alt.X(
         "x:Q",
-        scale=alt.Scale(domain=[left, 1], range=[PLOT_LEFT, PLOT_RIGHT], nice=False),
+        scale=alt.Scale(domain=[left, right], range=[PLOT_LEFT, PLOT_RIGHT], nice=False),
         axis=charts.x_axis(x_title, format=".0%", tickCount=5, labelFlush=False),
     )
+    ticks = [tenth / 10 for tenth in range(10, round(10 * bottom) - 1, -1 if bottom > 0.3 else -2)]
     y = alt.Y(
         "y:Q",
-        scale=alt.Scale(domain=[_BOTTOM, _TOP], nice=False),
-        axis=charts.y_axis(y_title, format=".0%", values=_TICKS, titleY=-4),
+        scale=alt.Scale(domain=[top - HEIGHT * y_step, top], nice=False, zero=False),
+        axis=charts.y_axis(y_title, format=".0%", values=ticks, titleY=-4),
     )
     dots = plot(records).encode(x=x, y=y, color=own_colour())
-    named = [record for record in records if record["name"]]
-    leaders = dots.mark_rule(
-        strokeWidth=0.6, x2=alt.expr("datum.edge_x"), y2=alt.expr("datum.edge_y")
-    )
-    words = plot(named).encode(text="name:N")
-    at: dict[str, Any] = {"x": alt.expr("datum.label_x"), "y": alt.expr("datum.label_y")}
+    words = plot(records).encode(x="label_x:Q", y="label_y:Q", text="name:N")
+    mark = plot([{"bar": bar}]).encode(y="bar:Q", x=alt.value(PLOT_LEFT), x2=alt.value(PLOT_RIGHT))
     return alt.LayerChart(
         layer=[
-            plot([{"bar": bar}]).mark_rule(strokeDash=[4, 4], color=MUTED).encode(y="bar:Q"),
+            mark.mark_rule(strokeDash=[4, 4], color=MUTED),
             dots.mark_rule(strokeWidth=3, opacity=0.35).encode(y="low:Q", y2="high:Q"),
             dots.transform_filter("datum.line")
             .mark_line()
             .encode(detail="line:N", order="order:Q"),
-            leaders,
+            dots.mark_rule(strokeWidth=0.6).encode(x2="edge_x:Q", y2="edge_y:Q"),
             dots.mark_circle(size=70, opacity=1, stroke="white", strokeWidth=0.7),
-            words.mark_text(fill="white", stroke="white", strokeWidth=3, aria=False, **at),
-            words.mark_text(**at).encode(color=own_colour()),
+            words.mark_text(fill="white", stroke="white", strokeWidth=3, aria=False),
+            words.mark_text().encode(color=own_colour()),
         ],
         width=WIDTH,
         height=HEIGHT,
