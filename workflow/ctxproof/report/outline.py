@@ -67,10 +67,10 @@ def build_part(build: Builder, rows: Rows, results: Path) -> Part | None:
         said = (build(real, results) if real.datasets else None) or Section(section.title)
         section = replace(section, headlines=said.headlines, answers=said.answers)
     part = Part(section, rows)
-    for block in sorted(section.blocks, key=lambda b: not section.glossary.own(b.datasets)):
-        if not block.figures and not block.tables:
-            continue
-        if block.datasets and all(_example_kind(rows, name) for name in block.datasets):
+    filled = (block for block in section.blocks if block.figures or block.tables)
+    blocks = (replace(block, datasets=block.datasets or rows.datasets) for block in filled)
+    for block in sorted(blocks, key=lambda block: not section.glossary.own(block.datasets)):
+        if all(_example_kind(rows, name) for name in block.datasets):
             part.folded.append(_without_verdicts(block))
         else:
             (part.leading if block.question else part.shown).append(block)

@@ -78,7 +78,7 @@ class Block:
     note: str
     figures: Sequence[Figure] = ()
     tables: Sequence[Table] = ()
-    datasets: Sequence[str] = ()  # what it rests on, which decides its place and its terms
+    datasets: Sequence[str] = ()  # decide its place and its terms; by default all the study's
     minor: bool = False  # folded under its title
     question: str = ""  # it stands on the first screen, under the answers to this
     terms: Sequence[Term] = ()  # set by the outline
