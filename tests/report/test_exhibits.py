@@ -102,8 +102,7 @@ def test_every_link_resolves(page, files):
 def test_every_chart_and_table_offers_its_files(page, charts):
     assert {tuple(chart["links"]) for chart in charts} == {("SVG", "PNG", "PDF")}
     offers = page.locator(".scroll:has(> table)").evaluate_all(
-        "all => all.filter(box => box.querySelector('th[scope=row]') && !box.closest('form'))"
-        ".map(box => box.nextElementSibling?.textContent.trim())"
+        "all => all.map(box => box.nextElementSibling?.textContent.trim())"
     )
     assert set(offers) == {"CSV LaTeX"}
 

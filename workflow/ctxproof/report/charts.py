@@ -134,7 +134,7 @@ def _bars(
     records, top = [], 0
     for bar, colour in zip(bars, colours, strict=True):
         name, text = wrap(bar.name, WIDTH), wrap(bar.text, WIDTH)
-        share_a_line = text_width(name[-1]) + 8 + text_width(text[0]) <= WIDTH
+        share_a_line = text_width("".join(name + text)) + 8 <= WIDTH
         text_top = top + LINE_HEIGHT * (len(name) - share_a_line)
         middle = text_top + LINE_HEIGHT * len(text) + 5
         low, high = bar.interval or (None, None)
