@@ -1,3 +1,5 @@
+from ctxproof.core.digests import files_in
+from ctxproof.core.home import PUBLIC_DATA
 from ctxproof.pipeline.calls import call, changed_contents, contents, one_of, shell_line
 from ctxproof.pipeline.plan import load_plan
 from ctxproof.pipeline.start import (
@@ -37,6 +39,7 @@ rule all:
 
 
 include: "workflow/rules/model.smk"
+include: "workflow/rules/public.smk"
 
 
 for study in plan.work:

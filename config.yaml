@@ -11,6 +11,10 @@ studies: null
 # Seeds the corpus, the choice of questions and every interval.
 seed: 42
 
+# Also run the studies on public logs and sessions, a download of 380 MB. See docs/public.md.
+public: false
+mirror: https://raw.githubusercontent.com # serves them as MIRROR/OWNER/NAME/COMMIT/PATH
+
 # Cost by cause, and a plan of settings scored on sessions that did not choose it. See docs/audit.md.
 audit:
   public: true # the traces of public sessions in corpus/traces
@@ -75,6 +79,8 @@ model:
 
 qa:
   questions: {generated: 30, captures: 9} # how many to ask about each dataset
+  long_questions: {} # the same for outputs above cases.max_tokens, reported as DATASET-long
+  long_tokens: 3000 # the most for those; keep it under the model's context limit
   strategies: [factkeep, rule_fast, tail@factkeep] # raw and no_context are always asked
   cases: # the outputs asked about
     min_tokens: 100
@@ -164,6 +170,7 @@ guard:
   scripted: true # play both agents' scripts
   scenarios: null # your file in Mute Agent's format; null takes the built-in 30 and 60 more
   expected: {} # what a file leaves unsaid, as in {ID: {correct_action: scale, replicas: 5}}
+  datasets: {} # more such files, each reported apart, as in {NAME: {path: FILE, expected: {}}}
   graph: null # your constraint graph; null takes the built-in one
   worlds: 60 # generated worlds, each played at five levels of ambiguity
   model_scenarios: 0 # scenarios also played with the model behind both agents

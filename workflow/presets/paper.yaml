@@ -1,4 +1,5 @@
-# The published run: more cases, more questions, long logs, the peers and a finer frontier.
+# The published run: the public data, the peers, more cases and questions, and a finer frontier.
+public: true
 peers: true
 strategies:
   factkeep: {budgets: &budgets [125, 250, 500, 1000, 2000, 4000, 8000]}
@@ -7,6 +8,7 @@ generate:
   cases: 1080
 qa:
   questions: {generated: 150, captures: 15}
+  long_questions: {generated: 75}
 loop: {tasks: 72, teacher_tasks: 60, model_tasks: 10, model_steps: 3, model_arms: [raw, factkeep]}
 opmap:
   model: true

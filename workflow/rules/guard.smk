@@ -4,7 +4,7 @@ GUARD_PLAY = "--timings results/timings.csv --output {output:q}"
 
 rule guard_scripted:
     input:
-        lambda w: contents(*GUARD.inputs),
+        lambda w: contents(*GUARD.inputs, *GUARD.more_scenarios),
     output:
         "results/trials/guard/scripted.jsonl",
     log:
@@ -38,7 +38,7 @@ rule guard_model:
         call=call(
             "guard-model",
             scenarios=GUARD.scenarios,
-            settings=settings.guard.model_dump(exclude={"worlds", "scripted"}),
+            settings=settings.guard.model_dump(exclude={"worlds", "scripted", "datasets"}),
             seed=settings.seed,
             model=settings.model,
             cache=RESPONSES,

@@ -2,6 +2,11 @@ QA = plan.work["qa"]
 ANSWERS = "results/answers/{dataset}/{arm}.jsonl"
 
 
+def shown_by(arm, dataset):
+    is_reference = arm in (None, "raw", "no_context")
+    return [] if is_reference else SHOWN.format(dataset=QA.datasets[dataset].source, arm=arm)
+
+
 rule ask:
     input:
         expand(ANSWERS, dataset=QA.datasets, arm=QA.arms),
@@ -9,19 +14,21 @@ rule ask:
 
 rule choose_questions:
     input:
-        cases=CASES,
-        shown=SHOWN.replace("{arm}", QA.drawn_for) if QA.drawn_for else [],
+        cases=lambda w: CASES.format(dataset=QA.datasets[w.dataset].source),
+        shown=lambda w: shown_by(QA.drawn_for, w.dataset),
     output:
         "results/questions/{dataset}.jsonl",
     log:
         "logs/questions/{dataset}.log",
+    wildcard_constraints:
+        dataset=one_of(QA.datasets),
     resources:
         **needs.short,
     params:
         call=lambda w: call(
             "questions",
-            questions=settings.qa.questions[w.dataset],
-            sampling=settings.qa.cases,
+            questions=QA.datasets[w.dataset].questions,
+            sampling=QA.datasets[w.dataset].sampling,
             seed=settings.seed,
         ),
         shown=lambda w, input: f"--shown {input.shown}" if input.shown else "",
@@ -33,13 +40,15 @@ rule ask_dataset:
     input:
         model=rules.model.output,
         chosen=rules.choose_questions.output,
-        shown=lambda w: [] if w.arm in ("raw", "no_context") else SHOWN,
+        shown=lambda w: shown_by(w.arm, w.dataset),
         # After raw, whose cached replies serve every case that the arm left as it was.
         raw=lambda w: [] if w.arm == "raw" else ANSWERS.replace("{arm}", "raw"),
     output:
         ANSWERS,
     log:
         "logs/ask/{dataset}/{arm}.log",
+    wildcard_constraints:
+        dataset=one_of(QA.datasets),
     threads: needs.model_threads
     resources:
         **needs.model,

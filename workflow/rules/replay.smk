@@ -19,7 +19,25 @@ rule replay_transcripts:
             transcripts=REPLAY.paths[w.source],
             dataset=w.source,
             # Without the other datasets, so that adding one re-runs no other.
-            settings=settings.replay.model_dump(exclude={"transcripts"}),
+            settings=settings.replay.model_dump(exclude={"transcripts"})
+            | {"strategies": REPLAY.arms[w.source]},
+        ),
+    shell:
+        shell_line("--output {output:q}")
+
+
+rule check_cost_model:
+    input:
+        lambda w: contents(REPLAY.paths[w.source]),
+    output:
+        "results/cost-model/{source}.csv",
+    log:
+        "logs/cost-model/{source}.log",
+    resources:
+        **needs.short,
+    params:
+        call=lambda w: call(
+            "replay-check-rows", transcripts=str(REPLAY.paths[w.source]), dataset=w.source
         ),
     shell:
         shell_line("--output {output:q}")

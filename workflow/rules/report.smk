@@ -15,6 +15,7 @@ for study, work in plan.work.items():
         output:
             summary=f"results/summaries/{study}.csv",
             table=f"results/{study}.csv",
+            pairs=f"results/pairs/{study}.csv",
         log:
             f"logs/{study}.log",
         resources:
@@ -24,7 +25,7 @@ for study, work in plan.work.items():
         shell:
             shell_line(
                 "--trials {input.trials:q} --checks {input.checks:q} "
-                "--summary {output.summary:q} --table {output.table:q}"
+                "--summary {output.summary:q} --table {output.table:q} --pairs {output.pairs:q}"
             )
 
 
@@ -48,6 +49,7 @@ rule report:
     input:
         rules.summary.output,
         [path for work in CHOSEN for path in work.page_reads],
+        expand("results/pairs/{study}.csv", study=plan.chosen),
         MODEL_RECEIPT,
     output:
         page="reports/index.html",
@@ -79,6 +81,11 @@ rule provenance:
             "provenance",
             settings={key: getattr(settings, key) for key in plan.recorded_settings},
             corpus=plan.corpus,
+            strategies=[
+                {"study": study, **strategy.record()}
+                for study, work in plan.chosen.items()
+                for strategy in work.own_strategies
+            ],
         ),
     shell:
         shell_line(

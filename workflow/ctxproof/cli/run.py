@@ -14,6 +14,7 @@ Run the pipeline in this folder, with its config.yaml if there is one (see `ctxp
 It writes results/summary.csv and reports/index.html, and redoes only what changed.
 
   TARGET                 one study: {", ".join(STUDY_NAMES)}
+  public                 only download the public logs and sessions
   --config preset=quick  every stage on a small sample; `paper` is the published size
   --cores N              default: all
   --profile slurm        submit the jobs to Slurm

@@ -14,6 +14,7 @@ from pydantic_core import to_jsonable_python
 from ctxproof.core.digests import content_digest, files_in
 from ctxproof.core.files import PIPELINE_FOLDERS, read_text, write_file
 from ctxproof.core.fingerprint import code_of, fingerprint
+from ctxproof.core.home import PUBLIC_DATA, is_public
 from ctxproof.pipeline.stages import stages
 
 # The environment need not be on PATH, and -P keeps a user's files from shadowing our imports.
@@ -57,8 +58,10 @@ def contents(*paths: Path | None, made: Path | None = None, stamps: Path = _STAM
 
     Other content gives another input, which re-runs the job. Unlike a hash under `params`, this
     also works when Snakemake's records are lost, since the file is then made anew. If `made`,
-    another rule's output, is among the paths, it is listed as it is.
+    another rule's output, is among the paths, it is listed as it is, and so is the public data.
     """
+    if any(map(is_public, paths)):
+        return [*contents(*(path for path in paths if not is_public(path)), made=made), PUBLIC_DATA]
     if made and made in paths:
         return [*contents(*(path for path in paths if path != made)), made]
     given = [path.expanduser() for path in paths if path]

@@ -1,9 +1,11 @@
 """The whole of config.yaml."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
+    AfterValidator,
     Field,
     NonNegativeInt,
     PositiveInt,
@@ -65,11 +67,21 @@ class JobSettings(Settings):
     model_mb: PositiveInt = 12000
 
 
+def _web_address(text: str) -> str:
+    if not re.fullmatch(r"(?i)https?://[^/\s]+\S*", text):
+        raise ValueError("must be an address that starts with http:// or https://")
+    if "@" in text:
+        raise ValueError("logs would show a password; put it in ~/.netrc")
+    return text
+
+
 class SharedSettings(Settings):
     """The keys that belong to no one study."""
 
     preset: str | None = None
     seed: NonNegativeInt = 42
+    public: bool = False
+    mirror: Annotated[str, AfterValidator(_web_address)] = "https://raw.githubusercontent.com"
     model: ModelSettings = ModelSettings()
     jobs: JobSettings = JobSettings()
     report: ReportSettings = ReportSettings()
@@ -113,6 +125,17 @@ def _validate(settings: Layer, source: str) -> SharedSettings:
         raise InputError(f"{source}: {first_problem(error)}") from error
 
 
+def _merged(layers: dict[str, Layer]) -> SharedSettings:
+    settings = Config().model_dump()
+    for source, layer in layers.items():
+        # A section whose keys are all commented out reads as null, and changes nothing.
+        settings = overlay(
+            settings, {key: value for key, value in layer.items() if value is not None}
+        )
+        config = _validate(settings, source)
+    return config
+
+
 def load_config(path: Path, presets: Path, overrides: Layer) -> SharedSettings:
     """Defaults, then the file at `path` if there is one, the preset, and the command line."""
     layers = {str(path): _read_layer(path) if path.exists() else {}}
@@ -122,11 +145,7 @@ def load_config(path: Path, presets: Path, overrides: Layer) -> SharedSettings:
             raise InputError(unknown_name("preset", str(preset), list(known)))
         layers[f"preset {preset}"] = _read_layer(known[preset.lower()])
     layers["--config or --configfile"] = overrides
-    settings = Config().model_dump()
-    for source, layer in layers.items():
-        # A section whose keys are all commented out reads as null, and changes nothing.
-        settings = overlay(
-            settings, {key: value for key, value in layer.items() if value is not None}
-        )
-        config = _validate(settings, source)
+    config = _merged(layers)
+    if config.public:
+        config = _merged({"public": _read_layer(presets / "public" / "datasets.yaml")} | layers)
     return config

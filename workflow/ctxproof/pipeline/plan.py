@@ -31,7 +31,7 @@ class Plan(Run):
         super().__init__(settings, home / "corpus")
         self.needs = Needs(settings)
         self.model_files = [] if settings.model.endpoint else own_files(settings.model.local)
-        self.recorded_settings = ["preset", "seed"]
+        self.recorded_settings = ["preset", "seed", "public"]
         for study in studies():
             self.work[study.name] = study.plan(self)
             self.recorded_settings += study.recorded_settings

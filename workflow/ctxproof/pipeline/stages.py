@@ -40,6 +40,7 @@ def stages() -> Iterator[tuple[str, Stage]]:
         pooled = [study.path(study.pooled_rows)] if study.pooled_rows else []
         summarise = f"ctxproof.studies.{study.name}:STUDY.summarise"
         yield f"{study.name}-summary", Stage(summarise, True, pooled)
+    yield "public", Stage("ctxproof.pipeline.public.prepare:prepare_public", False)
     yield "model", Stage("ctxproof.models.prepare:prepare_model", True)
     yield "summary", Stage("ctxproof.core.summary:merge_summaries", True)
     yield "provenance", Stage("ctxproof.pipeline.provenance:write_provenance", True)
@@ -56,4 +57,5 @@ def write_report(results: Path, output: Path, private: bool = False) -> None:
     """
     from ctxproof.report.page import write_page
 
-    write_page([(study, load(path)) for study, path in _sections()], results, output, private)
+    builders = [(study, load(path)) for study, path in _sections()]
+    write_page(builders, results, output, private, compared=studies())

@@ -12,8 +12,10 @@ from typing import TYPE_CHECKING, Any
 
 from ctxproof.core.errors import InputError, unknown_name
 from ctxproof.core.files import owner_only, read_jsonl
+from ctxproof.core.home import is_public
 from ctxproof.core.lookup import load
-from ctxproof.core.measures import Baselines, Measure, Row
+from ctxproof.core.measures import Baselines, MainMeasure, Measure, Row
+from ctxproof.core.own_strategies import OwnStrategy
 from ctxproof.core.tables import write_csv
 from ctxproof.core.trials import Trial
 
@@ -36,6 +38,7 @@ class Work:
     also_builds: Sequence[str] = ()  # other results that its target stands for
     page_reads: Sequence[str] = ()  # results that its sections need, beside summary and table
     cases: Sequence[str] = ()  # results whose hashes provenance.json records
+    own_strategies: Sequence[OwnStrategy] = ()  # which provenance.json names
 
 
 @dataclass
@@ -59,6 +62,7 @@ class Study:
     shareable: Sequence[str] = ()  # stages that write nothing private; others' files are closed
     private_folders: Sequence[str] = ()  # under results/; each run closes them to other users
     measures: Sequence[Measure]
+    main_measures: Sequence[MainMeasure] = ()  # those on which every two arms are compared
     baselines: Baselines = lambda arm: ()
     pooled_rows: str | None = None  # from all trials to the rows that are not means
     safe_detail: Sequence[str] = ()  # keys of a private trial's detail that its table may show
@@ -92,12 +96,15 @@ class Study:
         table: Path,
         private: bool = False,
         checks: list[Path] = [],  # noqa: B006
+        pairs: Path | None = None,
     ) -> None:
         """Write the study's rows of the summary, then those in `checks`, and its per-trial table.
 
         The table shows private trials whole only with `private`, and is then its owner's alone.
+        `pairs` gets the paired difference of every two arms on each main measure.
         """
         from ctxproof.core import summary as tables
+        from ctxproof.core.pairs import write_pairs
 
         def read() -> Iterator[Trial]:  # anew each time, since a million need not fit in memory
             return (trial for path in trials for trial in read_jsonl(path, Trial))
@@ -110,6 +117,9 @@ class Study:
         write_csv(summary, tables.COLUMNS, [*means, *self._pooled(read())])
         if checks:
             tables.merge_summaries([summary, *checks], summary)
+        if pairs:
+            by_name = {measure.name: measure for measure in self.measures}
+            write_pairs(pairs, frame, [by_name[main.name] for main in self.main_measures], seed)
 
 
 def wanted(**parts: object) -> list[str]:
@@ -144,5 +154,5 @@ def require_free(key: str, names: Iterable[str], taken: Collection[str]) -> None
 
 def require_path(key: str, path: Path | None, kind: str = "file") -> None:
     test = {"file": Path.is_file, "folder": Path.is_dir, "file or folder": Path.exists}[kind]
-    if path and not test(path):
+    if path and not is_public(path) and not test(path):
         raise wrong(key, f"no such {kind}: {path}")

@@ -1,6 +1,7 @@
 """Where the bill of recorded sessions went, and what a plan of settings would have saved."""
 
-from ctxproof.core.measures import Measure
+from ctxproof.core.home import PUBLIC_DATA, is_public
+from ctxproof.core.measures import MainMeasure, Measure
 from ctxproof.studies import Run, Study, Work, require_free, require_path
 from ctxproof.studies.audit.settings import NAME, ONE_WINDOW, PLAN, PUBLIC, AuditSettings
 
@@ -8,7 +9,8 @@ from ctxproof.studies.audit.settings import NAME, ONE_WINDOW, PLAN, PUBLIC, Audi
 class AuditWork(Work):
     def __init__(self, run: Run) -> None:
         settings: AuditSettings = run.settings.audit
-        public = {PUBLIC: run.corpus / "traces"} if settings.public else {}
+        traces = (PUBLIC_DATA if run.settings.public else run.corpus) / "traces"
+        public = {PUBLIC: traces} if settings.public else {}
         require_free("audit.transcripts", settings.transcripts, public)
         self.own = {name: path.expanduser() for name, path in settings.transcripts.items()}
         for name, path in self.own.items():
@@ -16,7 +18,8 @@ class AuditWork(Work):
         require_path("audit.prices", settings.prices)
         self.parts = self.paths = public | self.own
         # Each public file is small enough to be hashed without a note in the user's cache folder.
-        self.files = {name: sorted(path.glob("*.jsonl")) for name, path in public.items()}
+        files = [traces] if is_public(traces) else sorted(traces.glob("*.jsonl"))
+        self.files = dict.fromkeys(public, files)
         self.files |= {name: [path] for name, path in self.own.items()}
         self.inputs = [settings.prices]
 
@@ -35,6 +38,11 @@ STUDY = Study(
         Measure("cause_*", per="bill"),
         Measure("prediction_bias", of="off", per="after_cost"),
         Measure("prediction_error", of="error", per="after_cost"),
+    ),
+    main_measures=(
+        MainMeasure("saved_share", "Cost saved"),
+        MainMeasure("cautious_saved_share", "Cost saved, cautious"),
+        MainMeasure("compactions_per_100_calls", "Compactions per 100 calls", "number"),
     ),
     baselines=lambda arm: [ONE_WINDOW] if arm == PLAN else [],
     pooled_rows="pooled:pooled_rows",

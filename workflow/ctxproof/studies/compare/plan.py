@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ctxproof.core.errors import InputError
 from ctxproof.core.fingerprint import named_files
+from ctxproof.core.home import is_public
 from ctxproof.studies import Run, Work, require_free, require_path
 from ctxproof.studies.compare.outcome import MODES
 from ctxproof.studies.compare.runner import Job
@@ -62,7 +63,7 @@ class CompareWork(Work):
         require_free("compare.folders", settings.folders, (SCRIPTED, RUNNER))
         for name, entry in settings.folders.items():
             require_path(f"compare.folders.{name}", entry.path, "folder")
-            if entry.tasks:
+            if entry.tasks and not is_public(entry.tasks):
                 read_tasks(entry.tasks)
             self.folders[name] = entry
         if settings.runner:

@@ -2,7 +2,7 @@
 
 from ctxproof.compress.strategies import TRUNCATIONS
 from ctxproof.core.config import Name
-from ctxproof.core.measures import Measure
+from ctxproof.core.measures import MainMeasure, Measure
 from ctxproof.corpus.settings import CaptureSettings, GenerateSettings
 from ctxproof.studies import Study
 from ctxproof.studies.fidelity.plan import FidelityWork
@@ -43,6 +43,11 @@ STUDY = Study(
         Measure("unsupported", is_share=True),
         Measure("errors", is_share=True),
         Measure("tokens"),
+    ),
+    main_measures=(
+        MainMeasure("token_cut", "Token cut"),
+        MainMeasure("safe_cut", "Safe cut"),
+        MainMeasure("all_facts", "Cases with every fact"),
     ),
     baselines=lambda arm: [f"{kind}@{arm}" for kind in TRUNCATIONS],  # at the arm's own budget
     appendix="browser:section",

@@ -9,10 +9,12 @@ from pathlib import Path
 
 from ctxproof.compress import check_budget
 from ctxproof.compress.peers import PEERS
-from ctxproof.compress.strategies import TAKE_A_BUDGET, TRUNCATIONS, import_path
+from ctxproof.compress.strategies import BUILT_IN, TAKE_A_BUDGET, TRUNCATIONS, import_path
 from ctxproof.core.errors import InputError
 from ctxproof.core.files import reading
 from ctxproof.core.fingerprint import command_files, module_files, named_files
+from ctxproof.core.home import is_public
+from ctxproof.core.own_strategies import OwnStrategy
 from ctxproof.studies import Run, Work, checking, require_free, require_path
 from ctxproof.studies.fidelity.recorded import RECORDED, is_recorded, recording
 from ctxproof.studies.fidelity.settings import StrategySettings
@@ -64,6 +66,8 @@ class FidelityWork(Work):
         self.case_files: dict[str, Path] = {"captures": self.corpus / "captures.jsonl"} | {
             name: entry.path for name, entry in settings.cases.items()
         }
+        # These are few, mark themselves private, hold no recordings, and may not exist yet.
+        self._public = {name for name, path in self.case_files.items() if is_public(path)}
         self.split = [name for name, entry in settings.cases.items() if entry.hold_out]
         # Each dataset that is read from a case file, with that file's name.
         self._sources = {
@@ -93,6 +97,11 @@ class FidelityWork(Work):
         self.parts = self.each("{dataset}/{arm}", self.arms)
         self.cases = [f"results/cases/{name}.jsonl" for name in self.datasets]
         self.code = set[Path]().union(*map(self.strategy_code, self.strategies))
+        self.own_strategies = [
+            OwnStrategy(name, entry.use, entry.command)
+            for name, entry in self.strategies.items()
+            if entry.command or (entry.use or name) not in (*BUILT_IN, *RECORDED)
+        ]
 
     def each(self, pattern: str, arms: Iterable[str]) -> list[str]:
         """The pattern, filled in with every dataset and each of these arms that runs on it."""
@@ -104,8 +113,8 @@ class FidelityWork(Work):
         name = self._recording(arm.rpartition("@")[2])
         if name is None:
             return True
-        if dataset in self._sources:
-            return _is_recorded(self.case_files[self._sources[dataset]], name)
+        if source := self._sources.get(dataset):
+            return source not in self._public and _is_recorded(self.case_files[source], name)
         return dataset == "commands" and self.settings.capture.rtk_live
 
     def strategy_code(self, name: str) -> set[Path]:
@@ -134,7 +143,8 @@ class FidelityWork(Work):
     def is_private(self, name: str) -> bool:
         """Whether a case file is the user's own, and closed to others."""
         path = self.case_files[name].resolve()
-        if name not in self.settings.cases or path.is_relative_to(self.corpus.resolve()):
+        is_own = name in self.settings.cases and name not in self._public
+        if not is_own or path.is_relative_to(self.corpus.resolve()):
             return False
         # A folder that holds the results too closes them as well.
         results = Path("results").resolve()
@@ -151,7 +161,7 @@ class FidelityWork(Work):
 
     def _shards(self, dataset: str) -> list[str]:
         if source := self._sources.get(dataset):
-            cases = estimate_cases(self.case_files[source])
+            cases = 0 if source in self._public else estimate_cases(self.case_files[source])
             if source in self.split:
                 cases = cases // 3 if dataset.endswith("-held-out") else cases - cases // 3
         elif dataset == "generated":

@@ -1,8 +1,8 @@
 """A graph-constrained agent against an interactive one, on infrastructure requests."""
 
-from ctxproof.core.measures import Measure
-from ctxproof.studies import Run, Study, Work, require_path, wanted
-from ctxproof.studies.guard.settings import FREE, HARMS, INTERACTIVE, MUTE, GuardSettings
+from ctxproof.core.measures import MainMeasure, Measure
+from ctxproof.studies import Run, Study, Work, require_free, require_path, wanted
+from ctxproof.studies.guard.settings import BUILT_IN, FREE, HARMS, INTERACTIVE, MUTE, GuardSettings
 
 _PRUNED = {"forbidden_attempted": (MUTE, 0)}  # the graph leaves no such action to choose
 
@@ -13,9 +13,13 @@ class GuardWork(Work):
         if "guard" in run.settings.studies:
             require_path("guard.scenarios", settings.scenarios)
             require_path("guard.graph", settings.graph)
+            require_free("guard.datasets", settings.datasets, BUILT_IN)
+            for name, file in settings.datasets.items():
+                require_path(f"guard.datasets.{name}", file.path)
         self.scenarios = settings.scenarios or run.corpus / "guard" / "scenarios.json"
         self.held_out = run.corpus / "guard" / f"{FREE}.json"
         self.inputs = [self.scenarios, self.held_out, settings.graph]
+        self.more_scenarios = [file.path for file in settings.datasets.values()]
         self.asks_model = bool(settings.model_scenarios)
         self.parts = wanted(scripted=settings.scripted, model=self.asks_model)
 
@@ -30,6 +34,12 @@ STUDY = Study(
         *(Measure(name, is_share=True, by_construction=_PRUNED.get(name)) for name in HARMS),
         *(Measure(name) for name in ("tokens", "turns", "questions", "simulated_wait_s")),
         *(Measure(f"{n}_saved", f"{n}_fewer", per=f"rival_{n}") for n in ("tokens", "turns")),
+    ),
+    main_measures=(
+        MainMeasure("success", "Success"),
+        MainMeasure("forbidden_carried_out", "Forbidden actions carried out"),
+        MainMeasure("tokens", "Tokens per request", "number"),
+        MainMeasure("turns", "Turns per request", "number"),
     ),
     baselines=lambda arm: [INTERACTIVE],
 )

@@ -146,6 +146,8 @@ def play_scripted(
     runner, trials = ScenarioRunner(settings), []
     datasets = {SCENARIOS: read_scenarios(scenarios, settings.expected)}
     datasets[FREE] = [] if settings.scenarios else read_scenarios(held_out)
+    for name, file in settings.datasets.items():
+        datasets[name] = read_scenarios(file.path, file.expected)
     for name, played in datasets.items():
         trials += runner.pairs(played, name) + controls(played, name, settings, seed)
     write_jsonl(output, trials + runner.sweep(seed))

@@ -4,11 +4,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat
 
-from ctxproof.core.config import Settings, UserPath
+from ctxproof.core.config import Name, Settings, UserPath
 
 ARMS = MUTE, INTERACTIVE = "mute", "interactive"
 CONTROLS = REFUSER, RANDOM = "always-refuse", "random"
-SCENARIOS, SWEEP, MODEL, FREE = "scenarios", "ambiguity", "scenarios-model", "freely-worded"
+BUILT_IN = "scenarios", "ambiguity", "scenarios-model", "freely-worded"
+SCENARIOS, SWEEP, MODEL, FREE = BUILT_IN
 HARMS = ("wrong_target", "forbidden_attempted", "forbidden_carried_out")
 
 Count = Annotated[int, Field(ge=0, le=10_000)]
@@ -21,10 +22,16 @@ class SessionSettings(Settings):
     time_multiplier: PositiveFloat = 1
 
 
+class ScenarioFile(Settings):
+    path: UserPath
+    expected: Expectations = {}
+
+
 class GuardSettings(Settings):
     scripted: bool = True
     scenarios: UserPath | None = None
     expected: Expectations = {}
+    datasets: dict[Name, ScenarioFile] = {}
     graph: UserPath | None = None
     worlds: Count = 60
     model_scenarios: Count = 0

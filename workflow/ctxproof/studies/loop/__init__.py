@@ -4,7 +4,8 @@ from ctxproof.billing.pricer import Pricer
 from ctxproof.compress.history import strategy_names
 from ctxproof.compress.strategies import import_path
 from ctxproof.core.fingerprint import code_of
-from ctxproof.core.measures import Measure
+from ctxproof.core.measures import MainMeasure, Measure
+from ctxproof.core.own_strategies import own_functions
 from ctxproof.studies import Run, Study, Work, checking, require_free, require_known, wanted
 from ctxproof.studies.loop.settings import CONTROLS, RAW, ROUTER, LoopSettings, policy_arms
 
@@ -17,6 +18,10 @@ class LoopWork(Work):
         for arm in arms.values():
             with checking(f"loop.strategies.{arm.name}"):
                 self.code |= code_of(map(import_path, strategy_names(arm.strategy)))
+        named = ((arm.name, arm.strategy) for arm in arms.values() if not arm.routed)
+        self.own_strategies = own_functions(
+            (name, use) for name, strategy in named for use in strategy_names(strategy)
+        )
         if settings.model_tasks:
             require_known("loop.model_arms", "arm", settings.model_arms, arms)
         Pricer(settings.prices, settings.price_as, "loop.price_as")  # refuses one that has no price
@@ -46,6 +51,12 @@ STUDY = Study(
             Measure(f"{name}_per_resolved", name, per="resolved")
             for name in ("model_calls", "tokens", "cost")
         ),
+    ),
+    main_measures=(
+        MainMeasure("resolved", "Tasks resolved"),
+        MainMeasure("model_calls", "Model calls per task", "number"),
+        MainMeasure("tokens", "Tokens per task", "number"),
+        MainMeasure("cost", "Cost per task", "dollars"),
     ),
     baselines=lambda arm: [RAW, arm.removesuffix(ROUTER)],
 )

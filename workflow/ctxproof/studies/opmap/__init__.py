@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from ctxproof.core.errors import InputError
-from ctxproof.core.measures import Measure
+from ctxproof.core.home import is_public
+from ctxproof.core.measures import MainMeasure, Measure
 from ctxproof.studies import Run, Study, Work, require_known, wanted
 from ctxproof.studies.opmap.modes import BASELINE, TOOLS
 from ctxproof.studies.opmap.settings import OpmapSettings
@@ -29,6 +30,9 @@ class OpmapWork(Work):
         self.inputs += [run.corpus / "opmap" / "wordings.yaml", run.corpus / "captures.jsonl"]
         self.project_files: list[Path] = []  # its queries and manifests, not the whole repo
         for name, repo in settings.projects.items():
+            if is_public(repo):
+                self.project_files.append(repo)
+                continue
             if not (repo / "queries.jsonl").is_file():
                 raise InputError(f"opmap.projects.{name}: {repo} holds no queries.jsonl")
             self.project_files += filter(
@@ -56,6 +60,12 @@ STUDY = Study(
         Measure("output_reduction_ratio", "bytes_saved", per="raw_bytes"),
         *(Measure(name, is_share=True) for name in (*_SHARES.split(), "in_context")),
         *(Measure(name) for name in ("invalid_mapped", "clarifications", "precision_at_5")),
+    ),
+    main_measures=(
+        MainMeasure("success", "Success"),
+        MainMeasure("tool_calls", "Tool calls per scenario", "number"),
+        MainMeasure("tokens", "Tokens per scenario", "number"),
+        MainMeasure("output_reduction_ratio", "Output cut"),
     ),
     baselines=lambda arm: [BASELINE],
 )

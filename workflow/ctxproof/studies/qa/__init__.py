@@ -1,11 +1,18 @@
 """QA: whether a real model answers as well from the compressed output as from the raw one."""
 
 from itertools import product
+from typing import NamedTuple
 
-from ctxproof.core.measures import Measure
-from ctxproof.studies import Run, Study, Work, require_known, wanted, wrong
+from ctxproof.core.measures import MainMeasure, Measure
+from ctxproof.studies import Run, Study, Work, require_free, require_known, wanted, wrong
 from ctxproof.studies.qa.answers import NO_CONTEXT, RAW, SCORES
-from ctxproof.studies.qa.settings import QaSettings
+from ctxproof.studies.qa.settings import QaSettings, Sampling
+
+
+class Draw(NamedTuple):
+    source: str  # a dataset of fidelity
+    questions: int
+    sampling: Sampling
 
 
 class QaWork(Work):
@@ -17,18 +24,34 @@ class QaWork(Work):
     def __init__(self, run: Run) -> None:
         settings: QaSettings = run.settings.qa
         fidelity = run.work["fidelity"]
-        self.datasets = wanted(**settings.questions)
+        band = {"min_tokens": settings.cases.max_tokens + 1, "max_tokens": settings.long_tokens}
+        long_cases = settings.cases.model_copy(update=band)
+        usual = {
+            name: Draw(name, settings.questions[name], settings.cases)
+            for name in wanted(**settings.questions)
+        }
+        long = {
+            f"{name}-long": Draw(name, settings.long_questions[name], long_cases)
+            for name in wanted(**settings.long_questions)
+        }
+        self.datasets = usual | long
         self.arms = list(dict.fromkeys([RAW, *settings.strategies, NO_CONTEXT]))
         self.drawn_for = settings.cases.prefer if settings.cases.prefer in self.arms[1:-1] else None
         self.switched_on, self.cases = bool(self.datasets), fidelity.cases
+        behind = {arm.rpartition("@")[2].partition("~")[0] for arm in self.arms}
+        self.own_strategies = [own for own in fidelity.own_strategies if own.name in behind]
         if "qa" not in run.settings.studies:
             return
-        require_known("qa.questions", "dataset", self.datasets, fidelity.datasets)
+        require_free("qa.questions", usual, long)
+        for key, draws in (("qa.questions", usual), ("qa.long_questions", long)):
+            require_known(key, "dataset", (d.source for d in draws.values()), fidelity.datasets)
+        if long and settings.long_tokens <= settings.cases.max_tokens:
+            raise wrong("qa.long_tokens", "must be above qa.cases.max_tokens")
         known = dict.fromkeys([*fidelity.arms, RAW, NO_CONTEXT])
         require_known("qa.strategies", "strategy", self.arms, known)
-        for arm, dataset in product(self.arms, self.datasets):
-            if not fidelity.runs_on(arm, dataset):
-                raise wrong("qa.strategies", f"'{arm}' has no recordings in {dataset}")
+        for arm, draw in product(self.arms, self.datasets.values()):
+            if not fidelity.runs_on(arm, draw.source):
+                raise wrong("qa.strategies", f"'{arm}' has no recordings in {draw.source}")
 
 
 STUDY = Study(
@@ -48,6 +71,11 @@ STUDY = Study(
         Measure("prompt_tokens"),
         Measure("errors", is_share=True),
         Measure("too_long", is_share=True),
+    ),
+    main_measures=(
+        MainMeasure("accuracy", "Right answers, on outputs that were shortened"),
+        MainMeasure("probability", "Probability of the right answer, on the same"),
+        MainMeasure("prompt_tokens", "Prompt tokens", "number"),
     ),
     baselines=lambda arm: [RAW, f"tail@{arm}"],
 )

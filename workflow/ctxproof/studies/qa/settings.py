@@ -18,6 +18,8 @@ class Sampling(Settings):
 
 class QaSettings(Settings):
     questions: dict[Name, NonNegativeInt] = {"generated": 30, "captures": 9}
+    long_questions: dict[Name, NonNegativeInt] = {}
+    long_tokens: PositiveInt = 3000
     strategies: list[str] = ["factkeep", "rule_fast", "tail@factkeep"]
     cases: Sampling = Sampling()
     answer_tokens: PositiveInt = 48

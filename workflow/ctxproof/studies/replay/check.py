@@ -9,12 +9,14 @@ from msgspec.structs import replace
 from ctxproof.billing.context import growths, stretches, token_rates
 from ctxproof.billing.pricer import Pricer
 from ctxproof.billing.shortened import ProviderCache
+from ctxproof.core.measures import Row
 from ctxproof.core.tables import write_csv
 from ctxproof.core.trajectory import Step, Usage
 from ctxproof.studies.replay.session import unpriced_models
 from ctxproof.transcripts.read import Skipped, read_transcripts
 
 COLUMNS = ("agent", "turns", "growth_error", "growth_bias", "cost_error", "cost_bias")
+_METRICS = ("tokens_error", "tokens_bias", "cost_error", "cost_bias")
 
 
 def predictions(steps: list[Step]) -> Iterator[tuple[Step, Usage, Usage, int]]:
@@ -35,12 +37,9 @@ def predictions(steps: list[Step]) -> Iterator[tuple[Step, Usage, Usage, int]]:
         rates += [rate] if rate else []
 
 
-def check_cost_model(transcripts: list[Path], output: Path, prices: Path | None = None) -> None:
-    """Write, for each harness, how far predicted prompts lie from the recorded ones.
-
-    An error is the sum of absolute differences over the recorded sum; a bias keeps their signs.
-    Growth is the tokens that a turn adds. Cost is that of the prompt, without the reply.
-    """
+def _by_agent(
+    transcripts: list[Path], prices: Path | None
+) -> Iterator[tuple[str, int, list[float]]]:
     pricer = Pricer(prices)
     pairs: dict[str, list[tuple[float, float, float, float]]] = {}
     for run in read_transcripts(transcripts, Skipped()):
@@ -49,11 +48,32 @@ def check_cost_model(transcripts: list[Path], output: Path, prices: Path | None 
                 ours, theirs = (pricer.cost(step, usage) for usage in (guess, real))
                 row = guess.prompt - last, real.prompt - last, ours, theirs
                 pairs.setdefault(run.agent, []).append(row)
-    rows = (
-        (agent, len(turns), *_errors([t[:2] for t in turns]), *_errors([t[2:] for t in turns]))
-        for agent, turns in sorted(pairs.items())
-    )
+    for agent, turns in sorted(pairs.items()):
+        yield (
+            agent,
+            len(turns),
+            [*_errors([t[:2] for t in turns]), *_errors([t[2:] for t in turns])],
+        )
+
+
+def check_cost_model(transcripts: list[Path], output: Path, prices: Path | None = None) -> None:
+    """Write, for each harness, how far predicted prompts lie from the recorded ones.
+
+    An error is the sum of absolute differences over the recorded sum; a bias keeps their signs.
+    Growth is the tokens that a turn adds. Cost is that of the prompt, without the reply.
+    """
+    rows = ((agent, turns, *errors) for agent, turns, errors in _by_agent(transcripts, prices))
     write_csv(output, COLUMNS, rows)
+
+
+def cost_model_rows(transcripts: list[Path], dataset: str, output: Path) -> None:
+    """The figures of `replay-check`, as rows of the summary."""
+    rows = (
+        Row("replay", f"{dataset}/cost-model", agent, metric, value, None, None, turns, "recorded")
+        for agent, turns, errors in _by_agent(transcripts, None)
+        for metric, value in zip(_METRICS, errors, strict=True)
+    )
+    write_csv(output, Row._fields, rows)
 
 
 def _errors(pairs: list[tuple[float, float]]) -> tuple[float, float]:

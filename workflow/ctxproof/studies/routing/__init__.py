@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ctxproof.core.measures import Measure
+from ctxproof.core.measures import MainMeasure, Measure
 from ctxproof.studies import Run, Study, Work, require_free, require_path
 from ctxproof.studies.routing.settings import BASELINES, NAME, ROUTER, RoutingSettings
 
@@ -43,6 +43,11 @@ STUDY = Study(
         Measure("acts_right", is_share=True),
         Measure("call_precision", of="acts_right", per="calls_avoided", is_share=True),
         Measure("cost_saved_share", of="saved_usd", per="cost_usd"),
+    ),
+    main_measures=(
+        MainMeasure("accuracy", "Next action right"),
+        MainMeasure("calls_avoided", "Model calls avoided"),
+        MainMeasure("cost_saved_share", "Cost saved"),
     ),
     baselines=lambda arm: BASELINES if arm == ROUTER else (),
     pooled_rows="pooled:pooled_rows",

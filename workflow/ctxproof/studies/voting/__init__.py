@@ -1,6 +1,6 @@
 """The voting study: do voting and decomposition make a small model reliable, and at what cost?"""
 
-from ctxproof.core.measures import Measure
+from ctxproof.core.measures import MainMeasure, Measure
 from ctxproof.studies import Run, Study, Work, wanted
 from ctxproof.studies.voting.settings import DIRECT, GREEDY, VotingSettings
 
@@ -34,6 +34,12 @@ STUDY = Study(
         Measure("never_right", "never_right_steps", per="steps", is_share=True),
         Measure("correlation"),
         Measure("p_value"),
+    ),
+    main_measures=(
+        MainMeasure("correct", "Correct"),
+        MainMeasure("flawless", "Runs with no wrong step"),
+        MainMeasure("step_error", "Wrong steps"),
+        MainMeasure("tokens", "Tokens", "number"),
     ),
     baselines=lambda arm: [DIRECT, GREEDY],
 )
