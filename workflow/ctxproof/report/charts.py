@@ -86,9 +86,8 @@ def own_colour() -> alt.Color:
 
 
 def x_axis(title: str, **look: Any) -> alt.Axis:
-    return alt.Axis(
-        title=wrap(title, WIDTH), labelOverlap="greedy", **({"labelFlush": True} | look)
-    )
+    look.setdefault("labelFlush", True)
+    return alt.Axis(title=wrap(title, WIDTH), labelOverlap="greedy", **look)
 
 
 def y_axis(title: str, **look: Any) -> alt.Axis:
@@ -107,7 +106,9 @@ def standings(colours: Collection[str], mark: str) -> list[Entry]:
 def figure(name: str, title: str, evidence: str, chart: alt.TopLevelMixin) -> Figure:
     """Finish a chart. Its evidence label and key are drawn in it, to travel with the image."""
     spec = chart.to_dict(validate=False)
-    whole = {part: spec.pop(part) for part in ("$schema", "config", "datasets") if part in spec}
+    whole: dict[str, Any] = {
+        part: spec.pop(part) for part in ("$schema", "config", "datasets") if part in spec
+    }
     key = list(dict.fromkeys(entries_of(spec)))
     bold = _TITLE_SIZE * 1.1
     whole |= {
