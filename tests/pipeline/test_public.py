@@ -161,3 +161,11 @@ def test_the_real_files_give_sound_cases_and_the_committed_traces(tmp_path):
         assert len(cases) == len(recipes.read_text().splitlines())
     for traces in (HOME / "corpus" / "traces").glob("*.jsonl"):
         assert (made / "traces" / traces.name).read_bytes() == traces.read_bytes()
+
+
+def test_own_data_under_a_public_name_gets_none_of_its_credit(tmp_path):
+    (tmp_path / "own.jsonl").write_text('{"id": "a", "text": "3 failed", "facts": ["3 failed"]}')
+    configure(tmp_path, studies=["fidelity"], cases={"ci-logs": "own.jsonl"})
+    assert snakemake(tmp_path).returncode == 0
+    page = (tmp_path / "reports" / "index.html").read_text()
+    assert "ci-logs" in page and "real test runners" in page and "LogChunks" not in page

@@ -4,7 +4,7 @@ GUARD_PLAY = "--timings results/timings.csv --output {output:q}"
 
 rule guard_scripted:
     input:
-        lambda w: contents(*GUARD.inputs, *GUARD.more_scenarios),
+        lambda w: contents(*GUARD.inputs, *GUARD.more_scenarios.values()),
     output:
         "results/trials/guard/scripted.jsonl",
     log:

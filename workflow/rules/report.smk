@@ -59,7 +59,12 @@ rule report:
     resources:
         **needs.short,
     params:
-        call=call("report", results="results", private=settings.report.private),
+        call=call(
+            "report",
+            results="results",
+            private=settings.report.private,
+            own={study: work.own_names for study, work in plan.chosen.items()},
+        ),
     shell:
         shell_line("--output {output.page:q}")
 

@@ -48,14 +48,20 @@ def stages() -> Iterator[tuple[str, Stage]]:
     yield "report", Stage(f"{__name__}:write_report", True, [path for _, path in _sections()])
 
 
-def write_report(results: Path, output: Path, private: bool = False) -> None:
-    """Write the report page, and each chart as SVG and PNG in `figures/` beside it.
+def write_report(
+    results: Path,
+    output: Path,
+    private: bool = False,
+    own: dict[str, list[str]] = {},  # noqa: B006
+) -> None:
+    """Write the report page, and the files of its charts and tables in `figures/` beside it.
 
     Reads `summary.csv` and the files beside it in the results folder. A study with no rows is
-    left out. Other SVG and PNG files in `figures/` are deleted. Set `private` if the failures
-    include private cases: the page is then its owner's alone.
+    left out. An earlier page's files, and other SVG and PNG files in `figures/`, are deleted. Set
+    `private` if the failures include private cases: the page is then its owner's alone. `own`
+    names each study's datasets and strategies that are yours, in case one has a built-in name.
     """
     from ctxproof.report.page import write_page
 
     builders = [(study, load(path)) for study, path in _sections()]
-    write_page(builders, results, output, private, compared=studies())
+    write_page(builders, results, output, private, compared=studies(), own=own)

@@ -1,7 +1,7 @@
 """What a study's own names mean. A name that is not listed is the user's, and gets no words."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -27,6 +27,14 @@ class Glossary:
             found += [Term(part, self.arms[part]) for part in parts if part in self.arms]
             joins += [self.marks[mark] for mark in marks]
         return list(dict.fromkeys([*found, *joins]))
+
+    def without(self, names: Collection[str]) -> "Glossary":
+        """For when the user has given these names to data or strategies of their own."""
+        datasets, arms = (
+            {name: meaning for name, meaning in listed.items() if name not in names}
+            for listed in (self.datasets, self.arms)
+        )
+        return Glossary(datasets, arms, self.marks)
 
     def own(self, datasets: Iterable[str]) -> list[str]:
         return [name for name in datasets if name not in self.datasets]

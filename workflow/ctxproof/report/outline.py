@@ -66,6 +66,7 @@ def build_part(build: Builder, rows: Rows, results: Path) -> Part | None:
     if (section.headlines or section.answers) and (real := rows.real()) is not rows:
         said = (build(real, results) if real.datasets else None) or Section(section.title)
         section = replace(section, headlines=said.headlines, answers=said.answers)
+    section = replace(section, glossary=section.glossary.without(rows.own))
     part = Part(section, rows)
     filled = (block for block in section.blocks if block.figures or block.tables)
     blocks = (replace(block, datasets=block.datasets or rows.datasets) for block in filled)

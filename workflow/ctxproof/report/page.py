@@ -1,6 +1,6 @@
 """The report: one self-contained page, built from the summary and the files beside it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from ctxproof.core.files import owner_only, reading, write_file
@@ -18,6 +18,7 @@ def write_page(
     output: Path,
     private: bool,
     compared: Iterable[pairs.Compared] = (),
+    own: Mapping[str, Sequence[str]] = {},
 ) -> None:
     """Each builder gets the rows of the study named with it, if there are any."""
     with reading(results / "summary.csv"):
@@ -25,7 +26,8 @@ def write_page(
     contents = outline(
         part
         for study, build in builders
-        if (rows := Rows(summary, study)).datasets and (part := build_part(build, rows, results))
+        if (rows := Rows(summary, study, own.get(study, ()))).datasets
+        and (part := build_part(build, rows, results))
     )
     sections = [*contents.sections, *filter(None, [pairs.section(compared, summary, results)])]
     exhibits, folder = Exhibits(), output.parent / FOLDER

@@ -17,8 +17,9 @@ Columns = Mapping[str, tuple[str, Unit]]  # each heading's metric and unit
 
 
 class Rows:
-    def __init__(self, summary: pd.DataFrame, study: str) -> None:
+    def __init__(self, summary: pd.DataFrame, study: str, own: Sequence[str] = ()) -> None:
         self.study = study
+        self.own = own  # the names of the user's datasets and strategies
         self.tells_origin = False  # for a study that has both generated and real datasets
         self._summary = summary[summary["study"] == study]
         self._estimates: dict[str, dict[str, dict[str, Estimate]]] = {}
@@ -47,7 +48,7 @@ class Rows:
     def real(self) -> "Rows":
         """Without the scripted and simulated rows. These same rows, if they hold none."""
         stands_in = self._summary["evidence"].isin(STAND_INS)
-        return Rows(self._summary[~stands_in], self.study) if stands_in.any() else self
+        return Rows(self._summary[~stands_in], self.study, self.own) if stands_in.any() else self
 
     def arms_of(self, dataset: str) -> list[str]:
         return sorted(self._estimates[dataset])

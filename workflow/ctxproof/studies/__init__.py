@@ -39,6 +39,12 @@ class Work:
     page_reads: Sequence[str] = ()  # results that its sections need, beside summary and table
     cases: Sequence[str] = ()  # results whose hashes provenance.json records
     own_strategies: Sequence[OwnStrategy] = ()  # which provenance.json names
+    own_datasets: Sequence[str] = ()  # the user's, even if one has the name of a public dataset
+
+    @property
+    def own_names(self) -> list[str]:
+        """What the report must not explain as if it were ours."""
+        return [*self.own_datasets, *(strategy.name for strategy in self.own_strategies)]
 
 
 @dataclass
@@ -125,6 +131,10 @@ class Study:
 def wanted(**parts: object) -> list[str]:
     """The names whose setting is neither off nor zero."""
     return [name for name, size in parts.items() if size]
+
+
+def not_public(paths: Mapping[str, Path]) -> list[str]:
+    return [name for name, path in paths.items() if not is_public(path)]
 
 
 def wrong(key: str, cause: object) -> InputError:

@@ -21,7 +21,7 @@ class AuditWork(Work):
         files = [traces] if is_public(traces) else sorted(traces.glob("*.jsonl"))
         self.files = dict.fromkeys(public, files)
         self.files |= {name: [path] for name, path in self.own.items()}
-        self.inputs = [settings.prices]
+        self.inputs, self.own_datasets = [settings.prices], list(self.own)
 
 
 STUDY = Study(

@@ -125,7 +125,7 @@ def section(rows: Rows, results: Path) -> Section | None:
         for question, metric in _QUESTIONS.items()
     ]
     blocks = [build(rows, name) for name in priced for build in (_savings, _causes, _prediction)]
-    foremost = GLOSSARY.foremost(priced, PUBLIC)
+    foremost = GLOSSARY.without(rows.own).foremost(priced, PUBLIC)
     return Section(
         "Audit",
         headlines,

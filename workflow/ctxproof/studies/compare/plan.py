@@ -9,7 +9,7 @@ from pathlib import Path
 from ctxproof.core.errors import InputError
 from ctxproof.core.fingerprint import named_files
 from ctxproof.core.home import is_public
-from ctxproof.studies import Run, Work, require_free, require_path
+from ctxproof.studies import Run, Work, not_public, require_free, require_path
 from ctxproof.studies.compare.outcome import MODES
 from ctxproof.studies.compare.runner import Job
 from ctxproof.studies.compare.settings import CompareSettings, Folder, RunnerSettings
@@ -70,6 +70,7 @@ class CompareWork(Work):
             self.folders[RUNNER] = Folder(path=RUNS, tasks=settings.runner.tasks)
         require_path("compare.prices", settings.prices)
         self.parts = self.folders
+        self.own_datasets = not_public({name: f.path for name, f in settings.folders.items()})
 
     def agent_scripts(self, run: str) -> set[Path]:
         """Only the scripts in this folder: a run costs money, and may write the other files."""

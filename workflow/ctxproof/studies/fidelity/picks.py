@@ -55,7 +55,7 @@ def pick(rows: Rows, dataset: str, small_print: list[str]) -> Answer | None:
 
 def picks(rows: Rows) -> list[Answer]:
     real = [name for name in rows.datasets if name not in ALL_GENERATED]
-    real.sort(key=lambda name: name in GLOSSARY.datasets)
+    real.sort(key=lambda name: name in GLOSSARY.without(rows.own).datasets)
     ran = {arm.partition("_")[0] for arm in rows.arms}
     small_print = [_RULE, " ".join(text for arm, text in _CAVEATS.items() if arm in ran)]
     if left_out := real[_MOST_SHOWN:]:

@@ -68,6 +68,7 @@ class FidelityWork(Work):
         }
         # These are few, mark themselves private, hold no recordings, and may not exist yet.
         self._public = {name for name, path in self.case_files.items() if is_public(path)}
+        self.own_datasets = [name for name in settings.cases if name not in self._public]
         self.split = [name for name, entry in settings.cases.items() if entry.hold_out]
         # Each dataset that is read from a case file, with that file's name.
         self._sources = {
@@ -143,8 +144,7 @@ class FidelityWork(Work):
     def is_private(self, name: str) -> bool:
         """Whether a case file is the user's own, and closed to others."""
         path = self.case_files[name].resolve()
-        is_own = name in self.settings.cases and name not in self._public
-        if not is_own or path.is_relative_to(self.corpus.resolve()):
+        if name not in self.own_datasets or path.is_relative_to(self.corpus.resolve()):
             return False
         # A folder that holds the results too closes them as well.
         results = Path("results").resolve()

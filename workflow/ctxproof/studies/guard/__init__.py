@@ -1,8 +1,17 @@
 """A graph-constrained agent against an interactive one, on infrastructure requests."""
 
 from ctxproof.core.measures import MainMeasure, Measure
-from ctxproof.studies import Run, Study, Work, require_free, require_path, wanted
-from ctxproof.studies.guard.settings import BUILT_IN, FREE, HARMS, INTERACTIVE, MUTE, GuardSettings
+from ctxproof.studies import Run, Study, Work, not_public, require_free, require_path, wanted
+from ctxproof.studies.guard.settings import (
+    BUILT_IN,
+    FREE,
+    HARMS,
+    INTERACTIVE,
+    MODEL,
+    MUTE,
+    SCENARIOS,
+    GuardSettings,
+)
 
 _PRUNED = {"forbidden_attempted": (MUTE, 0)}  # the graph leaves no such action to choose
 
@@ -19,7 +28,9 @@ class GuardWork(Work):
         self.scenarios = settings.scenarios or run.corpus / "guard" / "scenarios.json"
         self.held_out = run.corpus / "guard" / f"{FREE}.json"
         self.inputs = [self.scenarios, self.held_out, settings.graph]
-        self.more_scenarios = [file.path for file in settings.datasets.values()]
+        self.more_scenarios = {name: file.path for name, file in settings.datasets.items()}
+        self.own_datasets = not_public(self.more_scenarios)
+        self.own_datasets += [SCENARIOS, MODEL] if settings.scenarios else []
         self.asks_model = bool(settings.model_scenarios)
         self.parts = wanted(scripted=settings.scripted, model=self.asks_model)
 

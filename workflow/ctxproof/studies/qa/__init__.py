@@ -35,6 +35,8 @@ class QaWork(Work):
             for name in wanted(**settings.long_questions)
         }
         self.datasets = usual | long
+        own = fidelity.own_datasets
+        self.own_datasets = [name for name, draw in self.datasets.items() if draw.source in own]
         self.arms = list(dict.fromkeys([RAW, *settings.strategies, NO_CONTEXT]))
         self.drawn_for = settings.cases.prefer if settings.cases.prefer in self.arms[1:-1] else None
         self.switched_on, self.cases = bool(self.datasets), fidelity.cases

@@ -6,8 +6,8 @@ from ctxproof.studies.strategy_glossary import MARKS, OUTPUTS, STRATEGIES
 GLOSSARY = Glossary(
     OUTPUTS
     | {
-        f"{name}-long": f"Questions about outputs from {name} that are longer than the usual band."
-        for name in ("generated", "ci-logs", "agent-outputs")
+        f"{name}-long": f"Questions about the longer outputs of {name}: by default, 601 to 3,000 tokens."
+        for name in ("generated", "ci-logs")
     },
     STRATEGIES
     | {"no_context": "The question with no output at all: a control that ought to fail."},

@@ -7,7 +7,7 @@ from ctxproof.core.fingerprint import code_of
 from ctxproof.core.home import is_public
 from ctxproof.core.measures import MainMeasure, Measure
 from ctxproof.core.own_strategies import own_functions
-from ctxproof.studies import Run, Study, Work, checking, require_free, require_path
+from ctxproof.studies import Run, Study, Work, checking, not_public, require_free, require_path
 from ctxproof.studies.replay.settings import ReplaySettings
 
 ASSUMPTION = (
@@ -34,6 +34,7 @@ class ReplayWork(Work):
             self.code = code_of(map(import_path, names))
         self.own_strategies = own_functions((name, name) for name in names)
         self.checks = [f"results/cost-model/{name}.csv" for name in public]
+        self.own_datasets = not_public(settings.transcripts)
         self.inputs = [settings.prices, *sorted(self.code)]
 
 

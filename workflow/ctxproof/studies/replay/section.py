@@ -100,7 +100,7 @@ def section(rows: Rows, results: Path) -> Section:
         for arm in hook_beside_factkeep(rows.arms)
         if (nets := rows.by_dataset(arm, _NET))
     ]
-    foremost = GLOSSARY.foremost(rows.datasets, SESSIONS)
+    foremost = GLOSSARY.without(rows.own).foremost(rows.datasets, SESSIONS)
     return Section(
         "Replay",
         headlines,

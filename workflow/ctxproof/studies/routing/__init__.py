@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ctxproof.core.measures import MainMeasure, Measure
-from ctxproof.studies import Run, Study, Work, require_free, require_path
+from ctxproof.studies import Run, Study, Work, not_public, require_free, require_path
 from ctxproof.studies.routing.settings import BASELINES, NAME, ROUTER, RoutingSettings
 
 EPISODES = Path("results/episodes")
@@ -23,6 +23,7 @@ class RoutingWork(Work):
         self.train_on = settings.train_on or [EPISODES]
         self.parts = self.datasets = {EPISODES.name: EPISODES} | settings.datasets
         self.checks = [f"results/leakage/{name}.csv" for name in self.datasets]
+        self.own_datasets = not_public(settings.datasets)
         self.switched_on = settings.evaluate
 
 

@@ -99,7 +99,7 @@ def _answers(rows: Rows, dataset: str) -> Iterator[Answer]:
 
 
 def section(rows: Rows, results: Path) -> Section:
-    foremost = GLOSSARY.foremost(rows.datasets, LONG_CODEX)
+    foremost = GLOSSARY.without(rows.own).foremost(rows.datasets, LONG_CODEX)
     return Section(
         "Routing",
         blocks=[block for dataset in rows.datasets for block in _blocks(rows, dataset)],
