@@ -46,7 +46,7 @@ def test_two_clean_runs_give_identical_results(first_run, tmp_path):
         return {file.relative_to(folder): file.read_bytes() for file in files}
 
     first = results(first_run)
-    assert {path.suffix for path in first} == {".csv", ".html", ".svg", ".png"}
+    assert {path.suffix for path in first} == {".csv", ".html", ".svg", ".png", ".pdf", ".tex"}
     assert first == results(clean_run(tmp_path, "2"))
     summary = read_summary(first_run / "results/summary.csv")
     assert {("fidelity", "executed"), ("qa", "model")} <= set(

@@ -45,6 +45,8 @@ def built(tmp_path_factory):
     for place, arm in enumerate(["raw", "head", *LONG, *(f"peer_{n}" for n in range(9))]):
         rows += arm_rows("real", arm, cut=0.01 * place, kept=(1 - place % 3 / 50, 0.9, 1.0))
         rows.append(row("real", arm, "accuracy_vs_raw", -0.01 * place, -0.3, 0.1, study="qa"))
+    for kind in range(14):
+        rows += [r for arm in ("head", *LONG) for r in arm_rows(f"real/kind_{kind}", arm)]
     for budget in (125, 500, 2000):
         rows += arm_rows("real", f"{LONG[0]}~{budget}", cut=100 / budget)
     for dataset, solved in (("product-steps", 0.3), ("hanoi-steps", 0)):

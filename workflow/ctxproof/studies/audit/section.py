@@ -63,7 +63,7 @@ def _savings(rows: Rows, dataset: str) -> Block:
     # The control that ought to fail can lose several times the bill, and would flatten the rest.
     drawn = {arm: saved[arm] for arm in (PLAN, ONE_WINDOW, HINDSIGHT)}
     tones = {arm: standing(estimate, 0) for arm, estimate in drawn.items()}
-    chart = interval_chart(drawn, "share of cost saved", percent, tones=tones)
+    chart = interval_chart(drawn, "share of cost saved", percent, tones=tones, pass_mark=0)
     return Block(
         f"{dataset}: a plan on sessions that did not choose it",
         f"{note} {BLIND_SPOT}",

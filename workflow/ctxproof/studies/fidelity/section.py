@@ -5,8 +5,6 @@ from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
 
-import altair as alt
-
 from ctxproof.compress.strategies import TRUNCATIONS
 from ctxproof.report.arms import (
     STRATEGY,
@@ -15,7 +13,8 @@ from ctxproof.report.arms import (
     stands_alone,
     swept,
 )
-from ctxproof.report.charts import COLOURS, INK, MUTED, figure, label, plot
+from ctxproof.report.charts import COLOURS, MUTED, figure
+from ctxproof.report.heat import Tile, heat_map
 from ctxproof.report.rows import GENERATED, WORST_FIRST, Rows, judge, standing
 from ctxproof.report.scatter import Point, scatter
 from ctxproof.report.section import Block, Cell, Figure, Headline, Section, Table, Tone
@@ -169,37 +168,25 @@ def by_category(rows: Rows, dataset: str) -> Figure | None:
         for name in rows.categories(dataset)
     }
     categories = sorted(sorted(sizes, key=lambda name: -sizes[name])[:MAX_CATEGORIES])
-    cells = [
-        {"row": row, "category": f"{label(name)} (n={sizes[name]:,})", "column": column}
-        | {"arm": label(arm), "kept": percent(kept.value), "cut": f"cut {percent(cut.value)}"}
-        | {"shade": next(shade for floor, shade in _SHADES if kept.value >= floor)}
-        for column, arm in enumerate(ranked(rows))
-        for row, name in enumerate(categories)
-        if (kept := rows.get(f"{dataset}/{name}", arm, "all_facts"))
-        and (cut := rows.get(f"{dataset}/{name}", arm, "token_cut"))
-    ]
-    if len(categories) < 2 or not cells:
+
+    def tiles(arm: str) -> dict[str, Tile]:
+        return {
+            f"{name} (n={sizes[name]:,})": Tile(whole(kept.value), whole(cut.value), shade)
+            for name in categories
+            if (kept := rows.get(f"{dataset}/{name}", arm, "all_facts"))
+            and (cut := rows.get(f"{dataset}/{name}", arm, "token_cut"))
+            for shade in [next(shade for floor, shade in _SHADES if kept.value >= floor)]
+        }
+
+    def whole(share: float) -> str:
+        return percent(share).removesuffix("%")
+
+    grid = {arm: found for arm in ranked(rows) if (found := tiles(arm))}
+    if len(categories) < 2 or not grid:
         return None
-    x, y = alt.X("column:O", axis=None), alt.Y("row:O", axis=None)
-    grid = plot(cells).encode(x=x, y=y)
-    arms = plot(list({cell["column"]: cell for cell in cells}.values())).encode(x=x, text="arm:N")
-    names = plot(list({cell["row"]: cell for cell in cells}.values())).encode(y=y)
-    fits = all(len(str(cell["arm"])) <= 10 for cell in cells)
-    chart = alt.LayerChart(
-        layer=[
-            grid.mark_rect(stroke="white", strokeWidth=2).encode(
-                fill=alt.Fill("shade:N", scale=None)
-            ),
-            grid.mark_text(dy=-6, fontSize=12, fontWeight="bold", color=INK).encode(text="kept:N"),
-            grid.mark_text(dy=7, fontSize=10, color=INK).encode(text="cut:N"),
-            arms.mark_text(
-                y=-10, fontSize=12, angle=0 if fits else 330, align="center" if fits else "left"
-            ),
-            names.mark_text(x=-8, align="right", fontSize=12).encode(text="category:N"),
-        ],
-        width=alt.Step(62),
-        height=alt.Step(32),
-    )
+    shades = {shade: f"every fact in {percent(floor)} of cases or more" for floor, shade in _SHADES}
+    shades[_SHADES[-1][1]] = "every fact in fewer cases"
+    chart = heat_map(grid, shades, "above: % of cases that kept every fact; below: % of tokens cut")
     evidence = rows.evidence(dataset)
     if len(sizes) > len(categories):
         evidence += f" · the {len(categories)} largest of {len(sizes):,} categories"
@@ -250,7 +237,7 @@ _NOTE = (
     " in points of “kept every fact”, over the best truncation at the same token count."
 )
 _ON_CATEGORIES = (
-    f"Bold is the share of cases that kept every fact, shaded green from {_BAR}, yellow from 80%,"
+    f"The upper number is the share of cases that kept every fact, shaded green from {_BAR}, yellow from 80%,"
     " orange from 50% and red below. Small categories are rough guides: their intervals are in"
     " summary.csv."
 )

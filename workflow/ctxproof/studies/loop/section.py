@@ -50,17 +50,19 @@ def _stand_ins(table: Path) -> dict[str, str]:
 
 def _block(rows: Rows, dataset: str, price_as: str) -> Block:
     title, note = _BLOCKS[dataset]
-    evidence = rows.evidence(dataset) + " · generated tasks, real pytest"
+    setting = " · generated tasks, real pytest"
     resolved = rows.by_arm(dataset, "resolved")
-    named = {rows.name(dataset, arm): share for arm, share in resolved.items()}
+    # A chart of the model holds the model alone. Its scripted controls are in the tables.
+    drawn = (rows.real() if dataset == MODEL else rows).by_arm(dataset, "resolved")
+    evidence = rows.evidence(dataset, list(drawn)) + setting
     name, axis = f"loop-{dataset}", "tasks resolved"
-    caption = f"{title} ({evidence})"
+    caption = f"{title} ({rows.evidence(dataset)}{setting})"
     return Block(
         title,
         f"{note} Costs use the prices of"
         f" {price_as}, with no cache discount unless an endpoint reports one, which flatters"
         " masking.",
-        [share_figure(name, f"{title}: {axis}", evidence, named, axis, domain=(0, 1))],
+        [share_figure(name, f"{title}: {axis}", evidence, drawn, axis, domain=(0, 1))],
         [rows.table(dataset, sorted(resolved), part, caption) for part in (_OUTCOMES, _SPENDING)],
         [dataset],
     )

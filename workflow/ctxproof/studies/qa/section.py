@@ -60,6 +60,7 @@ def _differences(rows: Rows) -> dict[str, Figure]:
                 points,
                 axis_format="+.0%",
                 tones={arm: standing(estimate, -MARGIN) for arm, estimate in arms.items()},
+                pass_mark=-MARGIN,
                 domain=(min(reach), max(reach)),
             ),
         )

@@ -50,7 +50,9 @@ def _block(rows: Rows, dataset: str) -> Block:
         tones = {arm: standing(estimate, 0) for arm, estimate in net.items()}
         title, axis = f"{dataset}: net saving", "share of cost saved, net of losses"
         evidence = rows.evidence(dataset)
-        figures.append(share_figure(f"replay-{dataset}", title, evidence, net, axis, tones=tones))
+        figures.append(
+            share_figure(f"replay-{dataset}", title, evidence, net, axis, tones=tones, pass_mark=0)
+        )
     table = rows.table(dataset, hook_beside_factkeep(list(net or unpriced)), _COLUMNS)
     return Block(f"{dataset}: sessions priced again", " ".join(notes), figures, [table], [dataset])
 
