@@ -7,6 +7,7 @@ from ctxproof.pipeline.start import (
     end_with_reader,
     forget_bytecode,
     hold_folder,
+    record_run,
 )
 
 plan = load_plan(workflow.basedir, config)
@@ -27,6 +28,10 @@ onstart:
     end_with_reader(logger)
     close_working_folders()
     forget_bytecode(file for work in plan.work.values() for file in work.code)
+
+
+onsuccess:
+    record_run()
 
 
 rule all:

@@ -2,9 +2,11 @@
 generate:
   cases: 54
 strategies:
-  factkeep: {budgets: [250, 1000]}
+  factkeep: {budgets: [500]}
+  rule_fast: {controls: false}
+  hook: {controls: false}
 qa:
-  questions: {generated: 6, captures: 3}
+  questions: {generated: 0, captures: 3}
   strategies: [factkeep]
   cases: {max_tokens: 500}
 loop: {tasks: 2, teacher_tasks: 5, model_tasks: 1, model_arms: [factkeep], model_steps: 2}

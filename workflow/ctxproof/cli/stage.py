@@ -14,10 +14,9 @@ from pydantic import TypeAdapter, ValidationError
 from ctxproof.core.config import first_problem
 from ctxproof.core.errors import InputError, unknown_name
 from ctxproof.core.files import owner_only
-from ctxproof.core.tables import record_timings
+from ctxproof.core.tables import TIMINGS, record_timings
 from ctxproof.pipeline.stages import stages
 
-TIMINGS = Path("results/timings.csv")
 _PLAIN_TYPES: dict[object, type] = {Path: Path, Path | None: Path, str: str, int: int, float: float}
 
 

@@ -9,6 +9,7 @@ from filelock import FileLock
 
 from ctxproof.core.files import atomic_writer
 
+TIMINGS = Path("results/timings.csv")
 _TIMING_COLUMNS = ("job", "metric", "value")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 

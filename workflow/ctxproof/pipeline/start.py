@@ -1,9 +1,10 @@
-"""Making the folder ready, once a run has jobs to start."""
+"""Making the folder ready, once a run has jobs to start, and noting how long it took."""
 
 import logging
 import os
 import signal
 import sys
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
@@ -14,9 +15,11 @@ from typing import TextIO
 from filelock import FileLock, Timeout
 
 from ctxproof.core.home import PACKAGE
+from ctxproof.core.tables import TIMINGS, record_timings
 from ctxproof.pipeline.stages import studies
 
 _WORKING = ("cache", "trials")  # beside those that the studies declare
+_STARTED = time.monotonic()
 
 
 @cache
@@ -69,3 +72,7 @@ def forget_bytecode(code: Iterable[Path]) -> None:
         if file.suffix == ".py" and installed.isdisjoint(file.parents):
             with suppress(OSError):
                 Path(cache_from_source(str(file))).unlink()
+
+
+def record_run() -> None:
+    record_timings(TIMINGS, "run", {"seconds": round(time.monotonic() - _STARTED, 3)})
