@@ -1,16 +1,18 @@
-"""Write docs/results.md and the README's headlines from the files in results/reference/."""
+"""Write results.md, speed.md and the README's marked blocks from the files in results/reference/."""
 
 import argparse
 import re
 import sys
 from pathlib import Path
 
+from ctxproof.report.wording import signed_percent
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from rows import Results
+from rows import Results, read_rows
 from speed import speed_table
+from walkthrough import walkthrough
 
 HERE = Path(__file__).parent
-HEADLINES = re.compile(r"(?<=<!-- headlines -->\n).*?(?=<!-- /headlines -->)", re.DOTALL)
+README_BLOCKS, PAGES = ("finding", "path", "headlines"), ("results.md", "speed.md")
 
 
 def render(root: Path) -> dict[Path, str]:
@@ -21,20 +23,26 @@ def render(root: Path) -> dict[Path, str]:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
+    timings: dict[str, dict[str, float]] = {}
+    for row in read_rows(reference / "timings.csv"):
+        timings.setdefault(row["job"], {})[row["metric"]] = float(row["value"])
     templates.globals.update(
         paper=Results(reference / "summary.csv"),
-        public=Results(reference / "public.csv"),
-        once=Results(reference / "measured.csv"),
-        speed=speed_table(reference / "speed.csv"),
+        timings=timings,
+        speed=lambda name: speed_table(reference / "speed" / f"{name}.csv"),
+        printed=walkthrough(HERE.parents[1] / "corpus" / "traces" / "jdx+mise.jsonl"),
+        signed_percent=signed_percent,
     )
-    headlines = templates.get_template("headlines.md.jinja").render()
-    readme, blocks = HEADLINES.subn(lambda _: headlines, (root / "README.md").read_text("utf-8"))
-    if blocks != 1:
-        raise LookupError("README.md needs one <!-- headlines --> block")
-    return {
-        root / "README.md": readme,
-        root / "docs" / "results.md": templates.get_template("results.md.jinja").render(),
+    readme = (root / "README.md").read_text("utf-8")
+    for name in README_BLOCKS:
+        parts = re.split(f"(?s)(?<=<!-- {name} -->\n).*?(?=<!-- /{name} -->)", readme)
+        if len(parts) != 2:
+            raise LookupError(f"README.md needs one <!-- {name} --> block")
+        readme = templates.get_template(f"{name}.md.jinja").render().join(parts)
+    pages = {
+        root / "docs" / name: templates.get_template(f"{name}.jinja").render() for name in PAGES
     }
+    return {root / "README.md": readme} | pages
 
 
 def main() -> None:

@@ -23,15 +23,18 @@ def _cell(metrics: dict[str, float]) -> str:
 
 
 def speed_table(path: Path) -> str:
-    if not path.exists():
-        return f"The reference run has no `{path.name}`."
     subjects: dict[tuple[str, ...], dict[str, dict[str, float]]] = {}
     for row in read_rows(path):
-        sizes = subjects.setdefault((row["feature"], row["interface"], row["subject"]), {})
+        own_size = "" if row["size"] in ("small", "10x", "fixed") else row["size"]
+        subject = ", ".join(filter(None, (row["subject"], own_size)))
+        sizes = subjects.setdefault((row["feature"], row["interface"], subject), {})
         metrics = sizes.setdefault("10x" if row["size"] == "10x" else "small", {})
         metrics[row["metric"]] = float(row["value"])
+    headings = {"small": "Small", "10x": "10x"}
+    if not any("10x" in sizes for sizes in subjects.values()):
+        headings = {"small": "Measured"}
     body = [
-        [*subject, _cell(sizes.get("small", {})), _cell(sizes.get("10x", {}))]
+        [*subject, *(_cell(sizes.get(size, {})) for size in headings)]
         for subject, sizes in subjects.items()
     ]
-    return markdown_table(["Feature", "Through", "Subject", "Small, or its one size", "10x"], body)
+    return markdown_table(["Feature", "Through", "Subject", *headings.values()], body)

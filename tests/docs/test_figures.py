@@ -9,9 +9,9 @@ import pytest
 from support.pipeline import HOME
 
 PAGES = [HOME / "README.md", HOME / "CHANGELOG.md", *sorted((HOME / "docs").rglob("*.md"))]
-WRITTEN = [page for page in PAGES if page != HOME / "docs/results.md"]
+WRITTEN = [page for page in PAGES if page.name not in ("results.md", "speed.md")]
 
-NOT_PROSE = re.compile(r"<!-- headlines -->.*?<!-- /headlines -->|```.*?```", re.DOTALL)
+NOT_PROSE = re.compile(r"<!-- (\w+) -->.*?<!-- /\1 -->|```.*?```", re.DOTALL)
 PERCENTAGE = re.compile(r"\d ?%(?! (\[?interval|confidence))")
 RESULT_WORD = re.compile(
     r"\b(cuts?|sav(e[sd]?|ings?)|keeps?|kept|fewer|less|more|faster|slower|scor(e[sd]?)|accura\w+"
@@ -62,11 +62,11 @@ def test_the_pages_match_the_result_files():
 
 def test_a_changed_result_fails_until_the_pages_are_rendered(copy):
     row = r"(?<=replay,sessions,rule_fast,cost_saved_share,)[^,]+"
-    edit(copy / "results/reference/public.csv", row, "0.777")
+    edit(copy / "results/reference/summary.csv", row, "0.777")
     assert "Out of date: README.md, results.md" in render(copy, "--check").stderr
     assert render(copy).returncode == 0
     assert "saves 78%" in (copy / "README.md").read_text()
-    assert "| `rule_fast` | 77.7% (" in (copy / "docs/results.md").read_text()
+    assert "| `rule_fast` | 78% (" in (copy / "docs/results.md").read_text()
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/results.md"])
@@ -78,8 +78,8 @@ def test_an_edited_figure_fails(copy, page):
 
 
 def test_a_missing_row_is_named(copy):
-    edit(copy / "results/reference/public.csv", r"routing,sessions,router,macro_f1,.*\n", "")
-    assert "public.csv has no row routing,sessions,router,macro_f1" in render(copy).stderr
+    edit(copy / "results/reference/summary.csv", r"routing,sessions,router,accuracy,.*\n", "")
+    assert "summary.csv has no row routing,sessions,router,accuracy" in render(copy).stderr
 
 
 @pytest.mark.parametrize("page", WRITTEN, ids=lambda page: str(page.relative_to(HOME)))
