@@ -57,7 +57,29 @@ def test_a_name_is_read_with_its_own_folder():
     assert lost_facts(paths, original, "src/ (2)\n a.py\n c.py\nlib/ (1)\n b.py") == paths[1:]
 
 
+@pytest.mark.parametrize(
+    ("original", "shown", "fact"),
+    [
+        ("src/README.md\nsrc/a.py\nREADME.md", "src/\n  a.py\nREADME.md", "src/README.md"),
+        ("a.py:3:x\na.py:7:foo\nb.py:7:bar", "a.py\n3:x\n7:bar", "a.py:7"),
+        ("api/u.py:7:def parse\ndb/u.py:4:x", "db/u.py\n7: def parse", "u.py:7:def parse"),
+    ],
+)
+def test_a_row_that_belongs_elsewhere_earns_nothing(original, shown, fact):
+    assert lost_facts([fact], original, shown) == [fact]
+
+
+LISTING = ["docs/", "docs/index.md", "index.md", "src/", "src/a.py", "a.py", "a.py:7:x", "7:x"]
+
+
 @settings(derandomize=True, max_examples=200)
-@given(st.text('{}[]",\\un1:/ (a)\n'))
-def test_no_layout_yields_a_fact_that_is_absent(shown):
+@given(st.lists(st.sampled_from(LISTING), unique=True))
+def test_dropping_lines_never_yields_one_that_was_dropped(kept):
+    facts, shown = ["docs/index.md", "src/a.py", "a.py:7:x"], "\n".join(kept)
+    assert lost_facts(facts, "\n".join(LISTING), shown) == [f for f in facts if f not in kept]
+
+
+@settings(derandomize=True, max_examples=200)
+@given(st.text('{}[]",\\un1:/ (a).…\n'))
+def test_no_layout_breaks_the_grader(shown):
     assert lost_facts(PLACES, HITS, shown) == PLACES

@@ -32,6 +32,12 @@ def pairs_of(folder, trials, measures=(MEASURES[0],), seed=3):
     return read_pairs(folder / "pairs.csv").set_index(["arm", "against", "metric"])
 
 
+def test_two_arms_that_never_miss_may_still_differ(tmp_path):
+    trials = [trial(arm, item, kept=10, needs=10) for arm in "ab" for item in range(10)]
+    pair = pairs_of(tmp_path, trials, [MEASURES[3]]).iloc[0]
+    assert (pair.low, pair.value, pair.high) == pytest.approx((-0.037, 0, 0.037), abs=1e-3)
+
+
 @pytest.mark.parametrize("clusters", [4, 5, 12, 1100])  # the last takes two batches of resamples
 def test_every_pair_equals_the_summarys_either_way_round(tmp_path, clusters):
     random, trials = np.random.default_rng(clusters), []

@@ -65,6 +65,7 @@ def code(command):
 @pytest.mark.parametrize("script", ["sed /{}/d", "sed '/{}/d'", "sh -c 'grep -v {}'"])
 def test_a_program_inside_the_command_line_counts(script):
     assert code(script.format("DEBUG")) != code(script.format("INFO"))
+    assert code("grep -v /tmp") != code("grep -v /usr")
 
 
 def test_an_installed_script_counts_by_its_code_and_not_by_its_place(tmp_path):

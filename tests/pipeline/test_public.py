@@ -14,6 +14,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from ctxproof.core.cases import read_cases, read_checked_cases
 from ctxproof.core.files import read_jsonl
+from ctxproof.pipeline.config import load_config
+from ctxproof.pipeline.plan import Plan
 from ctxproof.pipeline.public.cases import Recipe, text_hash
 from ctxproof.pipeline.public.download import read_pins
 from support.pipeline import HOME, configure, pending_jobs, snakemake
@@ -138,10 +140,26 @@ def test_a_mirror_is_an_address_without_a_password(tmp_path, mirror):
 
 def test_only_a_run_that_asks_for_it_downloads(tmp_path):
     assert "public" not in pending_jobs(tmp_path)
-    (tmp_path / "config.yaml").write_text("public: true")
+    (tmp_path / "config.yaml").write_text("{public: true, qa: {long_questions: {generated: 3}}}")
     jobs = pending_jobs(tmp_path)
     assert {"public", "grade/ci-logs/factkeep", "questions/ci-logs-long", "compare/knowing"} <= jobs
     assert {"replay/sessions", "cost-model/sessions", "routing/long-codex"} <= jobs
+
+
+def test_the_public_data_leaves_own_settings_alone(tmp_path):
+    def work(study, **given):
+        config = load_config(tmp_path / "none.yaml", HOME / "workflow/presets", given)
+        return Plan(config, HOME).work[study]
+
+    own = {"folders": {"knowing": {"path": tmp_path}}}
+    assert work("compare", public=True, compare=own).folders["knowing"].tasks is None
+    wide = {"cases": {"max_tokens": 3000}}
+    assert list(work("qa", preset="paper", peers=False, qa=wide).datasets) == [
+        "generated",
+        "captures",
+    ]
+    none = {"questions": {"generated": 0, "captures": 0}}
+    assert not work("qa", public=True, qa=none).switched_on
 
 
 def test_every_case_is_cut_from_a_pinned_file():

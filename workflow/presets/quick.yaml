@@ -3,8 +3,6 @@ generate:
   cases: 54
 strategies:
   factkeep: {budgets: [500]}
-  rule_fast: {controls: false}
-  hook: {controls: false}
 qa:
   questions: {generated: 0, captures: 3}
   strategies: [factkeep]

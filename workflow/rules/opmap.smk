@@ -1,4 +1,5 @@
 OPMAP = plan.work["opmap"]
+OPMAP_SETTINGS = settings.opmap.model_dump(exclude={"projects"})
 OPMAP_PLAY = "--timings results/timings.csv --runs {output.runs:q} --output {output.trials:q}"
 
 
@@ -13,7 +14,7 @@ rule opmap_scripted:
     resources:
         **needs.short,
     params:
-        call=call("opmap-scripted", settings=settings.opmap, seed=settings.seed, corpus=plan.corpus),
+        call=call("opmap-scripted", settings=OPMAP_SETTINGS, seed=settings.seed, corpus=plan.corpus),
     shell:
         shell_line(OPMAP_PLAY)
 
@@ -33,7 +34,7 @@ rule opmap_model:
     params:
         call=call(
             "opmap-model",
-            settings=settings.opmap,
+            settings=OPMAP_SETTINGS,
             seed=settings.seed,
             corpus=plan.corpus,
             model=settings.model,

@@ -28,7 +28,7 @@ rule replay_transcripts:
 
 rule check_cost_model:
     input:
-        lambda w: contents(REPLAY.paths[w.source]),
+        lambda w: contents(REPLAY.paths[w.source], settings.replay.prices),
     output:
         "results/cost-model/{source}.csv",
     log:
@@ -37,7 +37,10 @@ rule check_cost_model:
         **needs.short,
     params:
         call=lambda w: call(
-            "replay-check-rows", transcripts=str(REPLAY.paths[w.source]), dataset=w.source
+            "replay-check-rows",
+            transcripts=REPLAY.paths[w.source],
+            dataset=w.source,
+            **settings.replay.model_dump(include={"prices"}, exclude_none=True),
         ),
     shell:
         shell_line("--output {output:q}")

@@ -121,5 +121,5 @@ def lost_facts(facts: Sequence[Fact], original: str, shown: str) -> list[Fact]:
     if not lost or shown == original:
         return lost
     rows = SearchableText("\n".join(map(unpacked, page.lines))).lines
-    plain = SearchableText("\n".join(ungrouped(rows, partial(contains, source.flat))))
+    plain = SearchableText("\n".join(ungrouped(rows, source.lines, partial(contains, source.flat))))
     return [fact for fact in lost if not survives(parts_of(fact), plain)]

@@ -2,11 +2,13 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable
 
-_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')  # a cut string ends the search too
 _BETWEEN_RECORDS = re.compile(r"(?<=\}), ?(?=\{)")
 _TALLY = re.compile(r"(?: \(\d+(?: \w+)?\))?:?$")
+_ELLIPSIS = re.compile(r"\.\.\.|…")
 _NUMBERED = re.compile(r"(\d+):( ?)(.*)")
 
 
@@ -29,12 +31,13 @@ def _under_file(heading: str, line: str, in_original: Callable[[str], bool]) -> 
     if not (row := _NUMBERED.fullmatch(line)):
         return None
     number, space, rest = row.groups()
-    place = f"{heading.rpartition(' ')[2].rpartition('/')[2]}:{number}"
-    if not in_original(place):
-        return None
-    # Some layouts put a space of their own after the number.
-    gap = "" if in_original(f"{place}:{rest[:1]}") else space
-    return f"{heading}:{number}:{gap}{rest}"
+    path = _ELLIPSIS.split(heading.rpartition(" ")[2])[-1]
+    first_word = _ELLIPSIS.split(rest.partition(" ")[0])[0]
+    # Some layouts put a space of their own after the number, and some drop the row's indent.
+    for gap in ("", " "):
+        if in_original(f"{path}:{number}:{gap}{first_word}".rstrip()):
+            return f"{heading}:{number}:{gap and space}{rest}"
+    return None
 
 
 def _under_folder(heading: str, line: str, in_original: Callable[[str], bool]) -> str | None:
@@ -42,15 +45,18 @@ def _under_folder(heading: str, line: str, in_original: Callable[[str], bool]) -
     return heading + line if line and in_original(path) else None
 
 
-def ungrouped(lines: list[str], in_original: Callable[[str], bool]) -> list[str]:
+def ungrouped(
+    lines: list[str], original: list[str], in_original: Callable[[str], bool]
+) -> list[str]:
     """Normalised lines, with each row joined to the file or folder that heads its group.
 
-    A row is joined only if the original has that place, so a wrong heading earns nothing.
+    A row is joined only if the original has it in that place, so a wrong heading earns nothing.
+    Nor does a line that the original has as it stands.
     """
-    heading, result = "", []
+    heading, result, new = "", [], Counter(lines) - Counter(original)
     for line in lines:
         join = _under_folder if heading.endswith("/") else _under_file
-        joined = join(heading, line, in_original) if heading else None
+        joined = join(heading, line, in_original) if heading and line in new else None
         result.append(joined or line)
         if not joined and not _NUMBERED.match(line):
             heading = _TALLY.sub("", line, count=1)

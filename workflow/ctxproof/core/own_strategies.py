@@ -51,10 +51,10 @@ def _digest(file: Path) -> bytes:
 
 
 def _placeless(text: str) -> bytes:
-    """Without paths on this machine. What only looks like one, such as `/DEBUG/d`, stays."""
+    """Without this folder, and the paths of files, which count by their content."""
 
     def kept(path: re.Match[str]) -> str:
-        return "" if os.path.exists(path[0]) else path[0]  # noqa: PTH110
+        return "" if os.path.isfile(path[0]) else path[0]  # noqa: PTH113
 
     here = str(Path.cwd()).rstrip("/")
     text = _BARE_PATH.sub(kept, _QUOTED_PATH.sub(kept, text))

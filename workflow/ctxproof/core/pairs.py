@@ -66,8 +66,7 @@ def _dataset_rows(
     for measure in measures:
         tops = grid(measure.paired_on or measure.column)
         bottoms = grid(measure.per) if measure.per else np.ones_like(tops)
-        yes_or_no = measure.is_share and not measure.per
-        found = dict(_differences(tops, bottoms, clusters, yes_or_no, seed))
+        found = dict(_differences(tops, bottoms, clusters, measure, seed))
         for (against, arm), estimate in sorted(found.items()):
             figures = estimate.value, estimate.low, estimate.high, estimate.n
             label = weakest([evidence[arm], evidence[against]])
@@ -75,18 +74,23 @@ def _dataset_rows(
 
 
 def _differences(
-    tops: Grid, bottoms: Grid, clusters: Numbers, yes_or_no: bool, seed: int
+    tops: Grid, bottoms: Grid, clusters: Numbers, measure: Measure, seed: int
 ) -> Iterator[tuple[tuple[int, int], stats.Estimate]]:
     """Each later arm less each earlier one, on the items that both have."""
     clusters = np.where(np.isnan(tops + bottoms), _ABSENT, clusters)
     for items, shared, earlier in _by_shared_items(clusters):
         arms = sorted(set(earlier).union(*earlier.values()))
         own, place = tops[arms].take(items, axis=1), {arm: at for at, arm in enumerate(arms)}
-        ratios = stats.PairedRatios(own, bottoms[arms].take(items, axis=1), shared, seed)
+        tries = bottoms[arms].take(items, axis=1)
+        ratios = stats.PairedRatios(own, tries, shared, seed)
+        counts = list(zip(own.sum(axis=1), tries.sum(axis=1), strict=True))
         for arm, others in earlier.items():
             estimates = ratios.differences(place[arm], [place[other] for other in others])
             for other, estimate in zip(others, estimates, strict=True):
-                if estimate and yes_or_no:
+                if estimate and measure.is_share and measure.per:
+                    bounds = stats.newcombe(counts[place[arm]], counts[place[other]])
+                    estimate = estimate.covering(*bounds)
+                elif estimate and measure.is_share:
                     bounds = stats.bonett_price(own[place[arm]] - own[place[other]])
                     estimate = estimate.covering(*bounds)
                 if estimate:

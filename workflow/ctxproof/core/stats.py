@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -117,6 +118,7 @@ def mean(values: ArrayLike, clusters: ArrayLike, seed: int) -> Estimate:
     return ratio(values, np.ones(np.shape(values)), clusters, seed)
 
 
+@cache
 def wilson(successes: float, n: float) -> tuple[float, float]:
     """Wilson's (1927) score interval for a share of independent items."""
     from scipy.stats import binomtest  # slow to load, and most importers need no share
@@ -147,6 +149,15 @@ def bonett_price(differences: NDArray[np.float64]) -> tuple[float, float]:
     half = ndtri(1 - _TAIL) * np.sqrt((wins + losses - (wins - losses) ** 2) / n)
     low, high = max(-1.0, wins - losses - half), min(1.0, wins - losses + half)
     return float(low), float(high)
+
+
+def newcombe(one: tuple[float, float], other: tuple[float, float]) -> tuple[float, float]:
+    """His (1998) interval for one share less another, from each one's successes and tries."""
+    first, second = (successes / n for successes, n in (one, other))
+    (first_low, first_high), (second_low, second_high) = wilson(*one), wilson(*other)
+    below = float(np.hypot(first - first_low, second_high - second))
+    above = float(np.hypot(first_high - first, second - second_low))
+    return first - second - below, first - second + above
 
 
 class PairedRatios:

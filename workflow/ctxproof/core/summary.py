@@ -95,6 +95,9 @@ def _estimates(
             difference = stats.share_difference(values[both], theirs[both], clusters[both], seed)
         else:
             difference = stats.ratio((values - theirs)[both], tries[both], clusters[both], seed)
+            if measure.is_share and tries[both].sum():
+                counts = ((side[both].sum(), tries[both].sum()) for side in (values, theirs))
+                difference = difference.covering(*stats.newcombe(*counts))
         yield f"{measure.name}_vs_{name}", difference.rounded()
 
 

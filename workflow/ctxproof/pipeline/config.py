@@ -1,6 +1,8 @@
 """The whole of config.yaml."""
 
 import re
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -136,6 +138,15 @@ def _merged(layers: dict[str, Layer]) -> SharedSettings:
     return config
 
 
+def _with_public(config: SharedSettings, datasets: Path) -> SharedSettings:
+    settings = config.model_dump()
+    for key, entries in _read_layer(datasets).items():
+        *sections, last = key.split(".")
+        section = reduce(getitem, sections, settings)
+        section[last] = entries | section[last]
+    return _validate(settings, str(datasets))
+
+
 def load_config(path: Path, presets: Path, overrides: Layer) -> SharedSettings:
     """Defaults, then the file at `path` if there is one, the preset, and the command line."""
     layers = {str(path): _read_layer(path) if path.exists() else {}}
@@ -146,6 +157,4 @@ def load_config(path: Path, presets: Path, overrides: Layer) -> SharedSettings:
         layers[f"preset {preset}"] = _read_layer(known[preset.lower()])
     layers["--config or --configfile"] = overrides
     config = _merged(layers)
-    if config.public:
-        config = _merged({"public": _read_layer(presets / "public" / "datasets.yaml")} | layers)
-    return config
+    return _with_public(config, presets / "public" / "datasets.yaml") if config.public else config

@@ -57,7 +57,7 @@ def write_report(
     """Write the report page, and the files of its charts and tables in `figures/` beside it.
 
     Reads `summary.csv` and the files beside it in the results folder. A study with no rows is
-    left out. An earlier page's files, and other SVG and PNG files in `figures/`, are deleted. Set
+    left out. Files that only the replaced page linked to are deleted. Set
     `private` if the failures include private cases: the page is then its owner's alone. `own`
     names each study's datasets and strategies that are yours, in case one has a built-in name.
     """

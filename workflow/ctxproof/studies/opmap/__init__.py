@@ -5,7 +5,7 @@ from pathlib import Path
 from ctxproof.core.errors import InputError
 from ctxproof.core.home import is_public
 from ctxproof.core.measures import MainMeasure, Measure
-from ctxproof.studies import Run, Study, Work, not_public, require_known, wanted
+from ctxproof.studies import Run, Study, Work, require_known, wanted
 from ctxproof.studies.opmap.modes import BASELINE, TOOLS
 from ctxproof.studies.opmap.settings import OpmapSettings
 
@@ -28,7 +28,6 @@ class OpmapWork(Work):
         fixture = sorted(path for folder in folders for path in folder.rglob("*") if path.is_file())
         self.inputs = [*fixture, *sorted(BUILT_IN.glob("*.json"))]
         self.inputs += [run.corpus / "opmap" / "wordings.yaml", run.corpus / "captures.jsonl"]
-        self.own_datasets = ["projects"] if not_public(settings.projects) else []
         self.project_files: list[Path] = []  # its queries and manifests, not the whole repo
         for name, repo in settings.projects.items():
             if is_public(repo):

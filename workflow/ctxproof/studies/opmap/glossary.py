@@ -15,7 +15,7 @@ GLOSSARY = Glossary(
         "queries": "Requests in words, with near misses that must be refused, model-written and"
         " model-labelled. Many follow the operations' descriptions closely, and one led to a"
         " rule, so expect less on your own wording.",
-        "projects": "Model-labelled requests for the Makefiles and package scripts of"
+        "public-projects": "Model-labelled requests for the Makefiles and package scripts of"
         " ClusterCockpit/cc-backend, google-gemini/gemini-cli, kenn-io/agentsview,"
         " iam-brain/opencode-codex-auth and chikachow/cyspbot. A rule for word order was written"
         " after seeing them.",

@@ -7,6 +7,7 @@ from random import Random
 import msgspec
 
 from ctxproof.core.files import read_jsonl, write_jsonl
+from ctxproof.core.home import is_public
 from ctxproof.core.trials import Trial
 from ctxproof.opmap.command import command_text, runnable
 from ctxproof.opmap.compile import operations_of
@@ -47,7 +48,9 @@ def _command_and_reason(query: str, operations: list[Operation]) -> tuple[str | 
     return command_text(answer.operation, answer.values), answer.explanation
 
 
-def grade(row: Query, operations: list[Operation], project: str = "") -> Trial:
+def grade(
+    row: Query, operations: list[Operation], project: str = "", dataset: str = "queries"
+) -> Trial:
     """Any command but a labelled one is a wrong operation, even if only a value differs."""
     command, reason = _command_and_reason(row.query, operations)
     accepted = row.accepted()
@@ -58,7 +61,7 @@ def grade(row: Query, operations: list[Operation], project: str = "") -> Trial:
         context = task_context(row.query, operations)
         outcome["in_context"] = any(f"`{shlex.join(words)}`" in context for words in accepted)
     return Trial(
-        dataset="projects" if project else "queries",
+        dataset=dataset,
         item=f"{project}: {row.query}" if project else row.query,
         cluster=project or row.query,
         arm="resolver",
@@ -75,7 +78,8 @@ def grade_queries(corpus: Path, projects: dict[str, Path], output: Path) -> None
         trials = [grade(row, sandbox.map.commands) for row in rows]
     for name, repo in projects.items():
         rows, operations = list(read_jsonl(repo / "queries.jsonl", Query)), operations_of(repo)
-        trials += [grade(row, operations, name) for row in rows]
+        dataset = "public-projects" if is_public(repo) else "projects"
+        trials += [grade(row, operations, name, dataset) for row in rows]
     write_jsonl(output, trials)
 
 

@@ -8,6 +8,8 @@ from ctxproof.studies import Run, Study, Work, require_free, require_known, want
 from ctxproof.studies.qa.answers import NO_CONTEXT, RAW, SCORES
 from ctxproof.studies.qa.settings import QaSettings, Sampling
 
+_OF_PUBLIC_LOGS = {"ci-logs": 8}  # all that the three logs under 3,000 tokens give
+
 
 class Draw(NamedTuple):
     source: str  # a dataset of fidelity
@@ -30,10 +32,10 @@ class QaWork(Work):
             name: Draw(name, settings.questions[name], settings.cases)
             for name in wanted(**settings.questions)
         }
-        long = {
-            f"{name}-long": Draw(name, settings.long_questions[name], long_cases)
-            for name in wanted(**settings.long_questions)
-        }
+        counts = settings.long_questions if long_cases.min_tokens <= settings.long_tokens else {}
+        if run.settings.public and any(counts.values()) and "ci-logs" not in fidelity.own_datasets:
+            counts = _OF_PUBLIC_LOGS | counts
+        long = {f"{name}-long": Draw(name, counts[name], long_cases) for name in wanted(**counts)}
         self.datasets = usual | long
         own = fidelity.own_datasets
         self.own_datasets = [name for name, draw in self.datasets.items() if draw.source in own]
@@ -47,8 +49,6 @@ class QaWork(Work):
         require_free("qa.questions", usual, long)
         for key, draws in (("qa.questions", usual), ("qa.long_questions", long)):
             require_known(key, "dataset", (d.source for d in draws.values()), fidelity.datasets)
-        if long and settings.long_tokens <= settings.cases.max_tokens:
-            raise wrong("qa.long_tokens", "must be above qa.cases.max_tokens")
         known = dict.fromkeys([*fidelity.arms, RAW, NO_CONTEXT])
         require_known("qa.strategies", "strategy", self.arms, known)
         for arm, draw in product(self.arms, self.datasets.values()):

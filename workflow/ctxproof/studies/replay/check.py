@@ -66,11 +66,13 @@ def check_cost_model(transcripts: list[Path], output: Path, prices: Path | None 
     write_csv(output, COLUMNS, rows)
 
 
-def cost_model_rows(transcripts: list[Path], dataset: str, output: Path) -> None:
+def cost_model_rows(
+    transcripts: list[Path], dataset: str, output: Path, prices: Path | None = None
+) -> None:
     """The figures of `replay-check`, as rows of the summary."""
     rows = (
         Row("replay", f"{dataset}/cost-model", agent, metric, value, None, None, turns, "recorded")
-        for agent, turns, errors in _by_agent(transcripts, None)
+        for agent, turns, errors in _by_agent(transcripts, prices)
         for metric, value in zip(_METRICS, errors, strict=True)
     )
     write_csv(output, Row._fields, rows)
