@@ -99,8 +99,9 @@ def test_the_four_answers_and_a_recorded_chart_fill_the_first_screen(page):
     assert all("$" in answer and "%" in answer for answer in (spending, saving, compression))
     assert "evidence: recorded" in page.text_content("#answers svg")
     assert "The router saves 13% on long-codex" in saving
-    assert "factkeep+dedupe saves 1.1%" in compression
-    assert "rule_fast saves 11% on paper, and −0.8%" in compression
+    assert "factkeep+dedupe+mask saves 2.5%" in compression
+    assert "factkeep+dedupe loses nothing and saves 1.1% (0.6% to 1.6%" in compression
+    assert re.search(r"rule_fast saves 11% on paper \(.*\), and costs 0.8% more", compression)
     for words in (
         "ci-logs: factkeep",
         "is ours",

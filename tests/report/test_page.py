@@ -18,14 +18,12 @@ def files(folder):
     return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
 
 
-def test_another_process_writes_the_same_bytes_and_stale_figures_go(tmp_path):
+def test_another_process_writes_the_same_bytes(tmp_path):
     rows = [row("real", "b", "accuracy_vs_raw", -0.1, -0.3, 0.1, study="qa")]
     for dataset in ("real", "real/diff", "real/log"):
         for arm in ("a", "b", "b~500", "b~2000"):
             rows += arm_rows(dataset, arm)
     results = write_results(tmp_path / "results", rows, [failure("real", arm) for arm in "ab"])
-    (tmp_path / "one/figures").mkdir(parents=True)
-    (tmp_path / "one/figures/stale.png").touch()
     write_report(results, tmp_path / "one/index.html")
     code = (
         "from pathlib import Path; from ctxproof.pipeline.stages import write_report;"
@@ -35,7 +33,6 @@ def test_another_process_writes_the_same_bytes_and_stale_figures_go(tmp_path):
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, env=environment, check=True)
     written = files(tmp_path / "one")
     assert written == files(tmp_path / "two")
-    assert "figures/stale.png" not in written
     for name in ("cut-against-facts", "frontier", "categories", "answers"):
         assert b"evidence: " in written[f"figures/{name}-real.svg"]
         assert written[f"figures/{name}-real.png"].startswith(b"\x89PNG")
@@ -48,13 +45,15 @@ def test_another_process_writes_the_same_bytes_and_stale_figures_go(tmp_path):
 
 def test_an_earlier_runs_files_go_and_others_stay_and_private_ones_are_the_owners(tmp_path):
     write_report(write_results(tmp_path, arm_rows("old", "a")), tmp_path / "index.html")
-    (tmp_path / "figures/mine.pdf").touch(0o600)
+    mine = {tmp_path / f"figures/mine.{suffix}" for suffix in ("pdf", "svg", "png")}
+    for path in mine:
+        path.touch(0o600)
     write_results(tmp_path, arm_rows("new", "a"))
     write_report(tmp_path, tmp_path / "index.html", private=True)
     written = list((tmp_path / "figures").iterdir())
     assert {path.suffix for path in written} == {".svg", ".png", ".pdf", ".csv", ".tex"}
     assert [path.name for path in written if "old" in path.name] == []
-    assert tmp_path / "figures/mine.pdf" in written
+    assert mine <= set(written)
     assert {path.stat().st_mode & 0o777 for path in written} == {0o600}
 
 
@@ -114,5 +113,6 @@ def test_arms_of_different_evidence_each_say_their_own(tmp_path):
     rows = Rows(read_summary(tmp_path / "summary.csv"), "fidelity")
     table = rows.table("d", ["a", "b"], {})
     assert table.title == "d (evidence: model, scripted)"
+    assert rows.table("d", ["a"], {}, "risks").title == "d: risks (evidence: model)"
     assert [cell.text for (cell,) in table.rows] == ["a (model)", "b (scripted)"]
     assert (rows.name("e", "a"), rows.evidence("d", ["a"])) == ("a", "evidence: model")

@@ -45,6 +45,7 @@ def test_a_spreadsheet_gets_numbers_apart_and_text_as_text(tmp_path):
         "Cost ($)": ["1340.5", "2"],
         "Verdict": ["'@risk", "007"],
         "Verdict: note": ["a long reason, which a page would have to wrap", ""],
+        "Table": [TABLE.title] * 2,
     }
 
 

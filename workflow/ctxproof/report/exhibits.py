@@ -58,7 +58,8 @@ class Exhibits:
             write_file(folder / f"{stem}.png", to_png(svg))
             write_file(folder / f"{stem}.pdf", to_pdf(svg))
         for stem, table in self._tables.items():
-            headings, columns = zip(*spreadsheet(table), strict=True)
+            titles = ("Table", [table.title] * len(table.rows))  # with its dataset and evidence
+            headings, columns = zip(*spreadsheet(table), titles, strict=True)
             rows = zip(*columns, strict=True)
             write_csv(folder / f"{stem}.csv", list(map(cell, headings)), rows)
             write_file(folder / f"{stem}.tex", latex(table))

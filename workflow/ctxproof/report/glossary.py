@@ -39,7 +39,10 @@ class Glossary:
     def own(self, datasets: Iterable[str]) -> list[str]:
         return [name for name in datasets if name not in self.datasets]
 
-    def foremost(self, datasets: Iterable[str], *built_in: str) -> list[str]:
-        """For the first screen: the user's first dataset, or else those of `built_in` that ran."""
-        present = list(datasets)
-        return self.own(present)[:1] or [name for name in built_in if name in present]
+    def foremost(self, sizes: Mapping[str, int], built_in: str) -> dict[str, list[str]]:
+        """The user's largest dataset, or else `built_in`, with the first screen's note on it."""
+        if not (own := self.own(sizes)):
+            return {built_in: []} if built_in in sizes else {}
+        largest = max(own, key=sizes.__getitem__)
+        note = f"{largest} is the largest of your datasets. Left for below: {len(own) - 1} more."
+        return {largest: [note] if own[1:] else []}

@@ -32,12 +32,10 @@ def write_page(
     sections = [*contents.sections, *filter(None, [pairs.section(compared, summary, results)])]
     exhibits, folder = Exhibits(), output.parent / FOLDER
     page = render("page.html", "ctxproof report", sections, exhibits, outline=contents)
-    # Only what an earlier run wrote goes: a paper's own PDFs and tables may share the folder.
-    earlier = {path.name for path in folder.glob("*") if path.suffix in (".svg", ".png")}
-    if output.is_file():
-        earlier |= linked_files(output.read_text(encoding="utf-8", errors="replace"))
+    # Only what the replaced page linked to goes: the user's own files may share the folder.
+    replaced = output.read_text(encoding="utf-8", errors="replace") if output.is_file() else ""
     with owner_only(private):
         exhibits.write(folder)
         write_file(output, page)
-    for name in earlier - linked_files(page):
+    for name in linked_files(replaced) - linked_files(page):
         (folder / name).unlink(missing_ok=True)

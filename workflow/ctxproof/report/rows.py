@@ -75,6 +75,11 @@ class Rows:
         found = {arm: has[metric] for arm, has in arms.items() if metric in has and wanted(arm)}
         return dict(sorted(found.items(), key=lambda pair: (-pair[1].value, pair[0])))
 
+    def sizes(self, metric: str) -> dict[str, int]:
+        """The sample size of each dataset that has this metric."""
+        found = ((name, self.by_arm(name, metric).values()) for name in self.datasets)
+        return {name: max(each.n for each in arms) for name, arms in found if arms}
+
     def evidence(self, dataset: str, arms: Sequence[str] = ()) -> str:
         """The label of a chart or table that shows these arms of the dataset, or all.
 
@@ -98,7 +103,7 @@ class Rows:
         return Cell(unit(found.value), interval(found, unit)) if found else None
 
     def table(self, dataset: str, arms: Sequence[str], columns: Columns, title: str = "") -> Table:
-        """A row per arm."""
+        """A row per arm. A title with no evidence label gets one, and the dataset's name."""
         rows = [
             [
                 Cell(self.name(dataset, arm)),
@@ -106,9 +111,9 @@ class Rows:
             ]
             for arm in arms
         ]
-        return Table(
-            title or f"{dataset} ({self.evidence(dataset, arms)})", ["Arm", *columns], rows
-        )
+        if "(evidence" not in title:
+            title = f"{dataset}{': ' * bool(title)}{title} ({self.evidence(dataset, arms)})"
+        return Table(title, ["Arm", *columns], rows)
 
 
 WORST_FIRST: tuple[Tone, ...] = ("bad", "unsure", "likely", "good")

@@ -1,6 +1,7 @@
 """The audit's part of the first screen."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ctxproof.billing.causes import CAUSES
 from ctxproof.billing.screen import dollars
@@ -8,9 +9,10 @@ from ctxproof.core.stats import Estimate
 from ctxproof.report.charts import Bar, bar_chart, figure
 from ctxproof.report.rows import Rows
 from ctxproof.report.section import COMPRESSION, SAVING, SPENDING, Answer, Block
-from ctxproof.report.wording import count, interval, percent, saving
+from ctxproof.report.wording import count, percent
 from ctxproof.studies.audit.glossary import HOOK_ALONE
 from ctxproof.studies.audit.settings import ONE_WINDOW, PLAN, RECORDED
+from ctxproof.studies.outcomes import amount, bounds, saves
 
 _TOOL_OUTPUT = ("file_reads", "shell_output", "other_tools")
 _LARGEST = 8
@@ -58,7 +60,7 @@ def _saved(rows: Rows, dataset: str, arm: str) -> tuple[Estimate, str] | None:
     )
     if not (share and saved and cost):
         return None
-    return share, f"{dollars(saved.value)} of {dollars(cost.value)}"
+    return share, amount(saved.value, dollars(cost.value))
 
 
 def _one_window(rows: Rows, dataset: str, plan: Estimate) -> str:
@@ -66,7 +68,7 @@ def _one_window(rows: Rows, dataset: str, plan: Estimate) -> str:
     share = rows.get(dataset, ONE_WINDOW, "saved_share")
     if not share or share.value <= plan.value:
         return ""
-    said = f" With {ONE_WINDOW} it is {percent(share.value)}"
+    said = f" With {ONE_WINDOW} it {saves(share, percent)}"
     losing = rows.get(dataset, ONE_WINDOW, "projects_cautious_saved_below_zero")
     if losing and losing.value:
         said += f", but {count(losing.value)} of {losing.n} projects lose money at the harsh charge"
@@ -78,14 +80,14 @@ def _plan(rows: Rows, dataset: str) -> Iterator[Answer]:
     median = rows.get(dataset, PLAN, "median_project_saved_share")
     if not (harsh and median and (found := _saved(rows, dataset, PLAN))):
         return
-    share, amount = found
+    share, money = found
     few, rival = rows.get(dataset, PLAN, "too_few_sessions"), _one_window(rows, dataset, share)
     yield Answer(
         SAVING,
-        f"The audit's plan of settings saves {percent(share.value)}",
-        f"{amount} ({interval(share, percent)}) on sessions that did not choose it, and"
-        f" {percent(harsh.value)} at a harsh charge for compacting. The median of {median.n}"
-        f" projects saves {percent(median.value)}"
+        f"The audit's plan of settings {saves(share, percent)}",
+        f"{money} {bounds(share, percent)} on sessions that did not choose it. It"
+        f" {saves(harsh, percent)} at a harsh charge for compacting. The median of {median.n}"
+        f" projects {saves(median, percent)}"
         + ("; most have too few sessions for a plan." if few and few.value > 0.5 else ".")
         + rival,
         rows.evidence(dataset, [PLAN]),
@@ -98,11 +100,11 @@ def _plan(rows: Rows, dataset: str) -> Iterator[Answer]:
 
 def _hook(rows: Rows, dataset: str) -> Iterator[Answer]:
     if found := _saved(rows, dataset, HOOK_ALONE):
-        share, amount = found
+        share, money = found
         yield Answer(
             COMPRESSION,
-            f"{HOOK_ALONE}, as a hook, saves {saving(share.value)}",
-            f"{amount} ({interval(share, saving)}), net of losses.",
+            f"{HOOK_ALONE}, as a hook, {saves(share)}",
+            f"{money} {bounds(share)}, net of losses.",
             rows.evidence(dataset, [HOOK_ALONE]),
             dataset,
             [HOOK_ALONE],
@@ -110,5 +112,6 @@ def _hook(rows: Rows, dataset: str) -> Iterator[Answer]:
         )
 
 
-def answers(rows: Rows, dataset: str) -> list[Answer]:
-    return [answer for say in (_spending, _plan, _hook) for answer in say(rows, dataset)]
+def answers(rows: Rows, dataset: str, notes: list[str]) -> list[Answer]:
+    said = (answer for say in (_spending, _plan, _hook) for answer in say(rows, dataset))
+    return [replace(answer, small_print=[*answer.small_print, *notes]) for answer in said]

@@ -70,8 +70,8 @@ def _savings(rows: Rows, dataset: str) -> Block:
         [figure(f"audit-{dataset}", f"{dataset}: saving on later sessions", evidence, chart)],
         [
             rows.table(dataset, arms, _SAVINGS),
-            rows.table(dataset, ceilings, _SAVINGS, "With one ceiling, which no setting gives"),
-            rows.table(dataset, arms, _RISKS, f"{dataset}: projects that lose money"),
+            rows.table(dataset, ceilings, _SAVINGS, "with one ceiling, which no setting gives"),
+            rows.table(dataset, arms, _RISKS, "projects that lose money"),
         ],
         [dataset],
     )
@@ -125,13 +125,17 @@ def section(rows: Rows, results: Path) -> Section | None:
         for question, metric in _QUESTIONS.items()
     ]
     blocks = [build(rows, name) for name in priced for build in (_savings, _causes, _prediction)]
-    foremost = GLOSSARY.without(rows.own).foremost(priced, PUBLIC)
+    sessions = rows.by_dataset(RECORDED, "sessions")
+    sizes = {name: round(sessions[name].value) for name in priced if name in sessions}
+    foremost = GLOSSARY.without(rows.own).foremost(sizes, PUBLIC)
     return Section(
         "Audit",
         headlines,
         dict(zip(_QUESTIONS, _RULES, strict=True)),
         [*blocks, *(largest_causes(rows, name) for name in foremost)],
-        answers=[answer for name in foremost for answer in answers(rows, name)],
+        answers=[
+            answer for name, notes in foremost.items() for answer in answers(rows, name, notes)
+        ],
         note="What recorded sessions cost, and what other settings of the agent would have saved.",
         caveats=CAVEATS,
         glossary=GLOSSARY,

@@ -23,7 +23,8 @@ _BLOCKS = {
     MODEL: (
         "A real model",
         "The local model picks among candidate actions for a few steps; an endpoint's model writes"
-        " its own. A few tasks show that the loop runs, and cannot rank the arms.",
+        " its own. By default it gets a few tasks, which show that the loop runs and cannot rank"
+        " the arms.",
     ),
 }
 _OUTCOMES = {
@@ -56,7 +57,7 @@ def _block(rows: Rows, dataset: str, price_as: str) -> Block:
     drawn = (rows.real() if dataset == MODEL else rows).by_arm(dataset, "resolved")
     evidence = rows.evidence(dataset, list(drawn)) + setting
     name, axis = f"loop-{dataset}", "tasks resolved"
-    caption = f"{title} ({rows.evidence(dataset)}{setting})"
+    caption = f"{dataset}: {title.lower()} ({rows.evidence(dataset)}{setting})"
     return Block(
         title,
         f"{note} Costs use the prices of"

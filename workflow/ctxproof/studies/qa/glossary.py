@@ -7,7 +7,7 @@ GLOSSARY = Glossary(
     OUTPUTS
     | {
         f"{name}-long": f"Questions about the longer outputs of {name}: by default, 601 to 3,000 tokens."
-        for name in ("generated", "ci-logs")
+        for name in OUTPUTS
     },
     STRATEGIES
     | {"no_context": "The question with no output at all: a control that ought to fail."},

@@ -7,7 +7,7 @@ import msgspec
 from ctxproof.core.files import read_record
 from ctxproof.report.arms import STRATEGY, gets_verdict
 from ctxproof.report.charts import figure, interval_chart
-from ctxproof.report.rows import Rows, judge, standing
+from ctxproof.report.rows import Columns, Rows, judge, standing
 from ctxproof.report.section import Block, Figure, Headline, Section, Tone
 from ctxproof.report.wording import count, percent, points
 from ctxproof.studies.qa.glossary import CAVEATS, GLOSSARY
@@ -24,13 +24,16 @@ _RULE = (
     "The change in accuracy from the raw output, in points, on the cases that the strategy"
     f" shortened. It is judged like the facts, with the bar at {points(-MARGIN)} points."
 )
-_COLUMNS = {
+_COLUMNS: Columns = {
     "Accuracy": ("accuracy", percent),
     "Points against raw": ("accuracy_vs_raw", points),
     "Chance of the right answer": ("probability", percent),
     "Its points against raw": ("probability_vs_raw", points),
     "Its points against tail at factkeep's size": ("probability_vs_tail@factkeep", points),
-    "Its logarithm against raw": ("log_probability_vs_raw", "{:+.2f}".format),
+    "Its logarithm against raw": (
+        "log_probability_vs_raw",
+        lambda change: f"{change:+.2f}".replace("-", "−"),
+    ),
     "Prompt tokens": ("prompt_tokens", count),
     "Errors": ("errors", percent),
     "Too long for the model": ("too_long", percent),

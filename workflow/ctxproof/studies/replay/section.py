@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ctxproof.billing.screen import dollars
 from ctxproof.report.arms import hook_beside_factkeep
 from ctxproof.report.rows import Rows, judge, standing
 from ctxproof.report.section import COMPRESSION, Answer, Block, Headline, Section, Tone
-from ctxproof.report.wording import interval, percent, saving, with_interval
+from ctxproof.report.wording import percent, saving, with_interval
 from ctxproof.studies.figures import share_figure
+from ctxproof.studies.outcomes import amount, bounds, saves
 from ctxproof.studies.replay import ASSUMPTION
 from ctxproof.studies.replay.glossary import CAVEATS, GLOSSARY, SESSIONS
 
@@ -70,30 +70,28 @@ def _cost_model(rows: Rows, dataset: str) -> Block:
     return Block(title, note, tables=tables, datasets=[dataset], minor=True)
 
 
-def _answers(rows: Rows, dataset: str) -> Iterator[Answer]:
-    """The best setting that lost nothing, beside those that save more by losing something."""
+def _answers(rows: Rows, dataset: str, notes: list[str]) -> Iterator[Answer]:
+    """The best net saving, then the best that lost nothing, then the best on paper."""
     nets, on_paper = rows.by_arm(dataset, _NET), rows.by_arm(dataset, "cost_saved_share")
     if not nets or not on_paper:
         return
     losses = rows.by_arm(dataset, "losses_per_session")
     lossless = [arm for arm in nets if arm in losses and not losses[arm].value]
-    leader, deepest = next(iter(nets)), next(iter(on_paper))
-    best = next(iter(lossless), leader)
-    net, among = nets[best], "that lost nothing" if lossless else "though all lose something"
-    said = [
-        f"{dollars(100 * net.value)} of every $100 ({interval(net, saving)}), net of losses:"
-        f" the best of the settings {among}."
-    ]
-    if leader not in (best, deepest):
-        said.append(f"With some losses, {leader} nets {saving(nets[leader].value)}.")
-    if deepest != best:
-        said.append(
-            f"{deepest} saves {saving(on_paper[deepest].value)} on paper, and"
-            f" {saving(nets[deepest].value)} once each loss costs a turn."
+    best = max(nets, key=lambda arm: (nets[arm].value, arm in lossless))
+    net, named, deepest = nets[best], [best], next(iter(on_paper))
+    said = f"{amount(100 * net.value, 'every $100')} {bounds(net)}, "
+    said += "and it lost nothing." if best in lossless else "net of losses."
+    if lossless and best not in lossless:
+        named.append(safest := lossless[0])
+        said += f" {safest} loses nothing and {saves(nets[safest])} {bounds(nets[safest])}."
+    if on_paper[deepest].value > on_paper[best].value and deepest not in named:
+        named.append(deepest)
+        said += (
+            f" {deepest} {saves(on_paper[deepest])} on paper {bounds(on_paper[deepest])}, and"
+            f" {saves(nets[deepest])} net {bounds(nets[deepest])}."
         )
-    named, finding = [best, leader, deepest], f"{best} saves {saving(net.value)}"
-    evidence = rows.evidence(dataset, named)
-    yield Answer(COMPRESSION, finding, " ".join(said), evidence, dataset, named, size=net.value)
+    finding, evidence = f"{best} {saves(net)}", rows.evidence(dataset, named)
+    yield Answer(COMPRESSION, finding, said, evidence, dataset, named, notes, net.value)
 
 
 def section(rows: Rows, results: Path) -> Section:
@@ -102,13 +100,13 @@ def section(rows: Rows, results: Path) -> Section:
         for arm in hook_beside_factkeep(rows.arms)
         if (nets := rows.by_dataset(arm, _NET))
     ]
-    foremost = GLOSSARY.without(rows.own).foremost(rows.datasets, SESSIONS)
+    foremost = GLOSSARY.without(rows.own).foremost(rows.sizes(_NET), SESSIONS)
     return Section(
         "Replay",
         headlines,
         {QUESTION: _RULE},
         [build(rows, dataset) for dataset in rows.datasets for build in (_block, _cost_model)],
-        answers=[answer for dataset in foremost for answer in _answers(rows, dataset)],
+        answers=[answer for each in foremost.items() for answer in _answers(rows, *each)],
         note="Sessions priced again as if a compressor had been on. A loss is an output that the"
         " agent would have had to fetch again, and costs a turn.",
         caveats=CAVEATS,

@@ -6,9 +6,10 @@ from pathlib import Path
 from ctxproof.billing.screen import dollars
 from ctxproof.report.rows import Rows
 from ctxproof.report.section import SAVING, Answer, Block, Cell, Figure, Section, Table
-from ctxproof.report.wording import count, interval, percent, points, saving
+from ctxproof.report.wording import count, percent, points, saving
 from ctxproof.router.scorer import ACTIONS
 from ctxproof.studies.figures import share_figure
+from ctxproof.studies.outcomes import amount, bounds, saves
 from ctxproof.studies.routing.glossary import CAVEATS, GLOSSARY, LONG_CODEX
 from ctxproof.studies.routing.settings import ACTORS, BASELINES, CURVE, LIMITS, ROUTER
 
@@ -80,30 +81,42 @@ def _blocks(rows: Rows, dataset: str) -> Iterator[Block]:
     )
 
 
-def _answers(rows: Rows, dataset: str) -> Iterator[Answer]:
+def _elsewhere(rows: Rows, dataset: str) -> str:
+    """One good dataset must not stand for all."""
+    names: dict[str, list[str]] = {}
+    for name, share in rows.by_dataset(ROUTER, "cost_saved_share").items():
+        if name != dataset and not rows.is_example(name):
+            names.setdefault(saves(share), []).append(name)
+    said = [f"{outcome} on {' and '.join(alike)}" for outcome, alike in names.items()]
+    return f" It {', and '.join(said)}." if said else ""
+
+
+def _answers(rows: Rows, dataset: str, notes: list[str]) -> Iterator[Answer]:
     metrics = ("cost_saved_share", "total_saved_usd", "total_cost_usd", "calls_avoided")
     share, saved, cost, avoided = (rows.get(dataset, ROUTER, metric) for metric in metrics)
     if share and saved and cost and avoided:
         exact = rows.get(dataset, ROUTER, "call_precision")
         yield Answer(
             SAVING,
-            f"The router saves {saving(share.value)} on {dataset}",
-            f"{dollars(saved.value)} of {dollars(cost.value)} ({interval(share, saving)}). It acts"
-            f" in place of {percent(avoided.value)} of model calls"
-            + (f", {percent(exact.value)} of them exactly." if exact else "."),
+            f"The router {saves(share)} on {dataset}",
+            f"{amount(saved.value, dollars(cost.value))} {bounds(share)}. It replaces"
+            f" {percent(avoided.value)} of model calls"
+            + (f", {percent(exact.value)} of them exactly" if exact else "")
+            + f"; wrong calls are not charged.{_elsewhere(rows, dataset)}",
             rows.evidence(dataset, [ROUTER]),
             dataset,
             [ROUTER],
-            size=share.value,
+            notes,
+            share.value,
         )
 
 
 def section(rows: Rows, results: Path) -> Section:
-    foremost = GLOSSARY.without(rows.own).foremost(rows.datasets, LONG_CODEX)
+    foremost = GLOSSARY.without(rows.own).foremost(rows.sizes("cost_saved_share"), LONG_CODEX)
     return Section(
         "Routing",
         blocks=[block for dataset in rows.datasets for block in _blocks(rows, dataset)],
-        answers=[answer for dataset in foremost for answer in _answers(rows, dataset)],
+        answers=[answer for each in foremost.items() for answer in _answers(rows, *each)],
         note="Each project is tested on a router that never saw it. Class coverage counts steps"
         " above the threshold chosen on validation projects, and class precision those of them"
         " with the right class. A model call is avoided only if the router also trusts its"

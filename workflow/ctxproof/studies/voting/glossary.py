@@ -5,14 +5,16 @@ from ctxproof.studies.voting import settings
 
 GLOSSARY = Glossary(
     {
-        settings.PRODUCT_STEPS: "Generated products, solved a row a step. The step size was chosen"
-        " so that the model errs, and the pool of draws was widened after a smaller one fell short.",
+        settings.PRODUCT_STEPS: "Generated products, solved a row a step. The default step size"
+        " was chosen so that the default model errs, and the default pool of draws was widened after"
+        " a smaller one fell short.",
         settings.HANOI_STEPS: "Single moves of the Towers of Hanoi, each from the true position."
         " A well-formed wrong move raises no red flag.",
         settings.MULTIPLICATION: "Generated products. Decomposed steps come from few distinct"
         " prompts, so they show that the model knows its digit tables.",
-        settings.SORTING: "Short lists of numbers, too few to give a rate.",
-        settings.PLANNING: "Two-digit products for the model to split, too few to give a rate.",
+        settings.SORTING: "Short lists of numbers: by default, too few to give a rate.",
+        settings.PLANNING: "Two-digit products for the model to split: by default, too few to"
+        " give a rate.",
         settings.SIMULATED: "Whole games of the Towers of Hanoi, with simulated draws.",
     },
     {
