@@ -57,6 +57,13 @@ def test_an_earlier_runs_files_go_and_others_stay_and_private_ones_are_the_owner
     assert {path.stat().st_mode & 0o777 for path in written} == {0o600}
 
 
+def test_every_tables_file_names_its_dataset_and_evidence(tmp_path):
+    write_report(write_results(tmp_path, arm_rows("zoo", "a")), tmp_path / "index.html")
+    tables = [path.read_text() for path in (tmp_path / "figures").glob("*.csv")]
+    assert len(tables) == 2  # the verdicts and the leaderboard
+    assert all("zoo" in text and "evidence: executed" in text for text in tables)
+
+
 def test_a_standalone_page_links_to_no_file():
     chart = figure("a", "A", "evidence: recorded", bar_chart([Bar("reads", 1, "$1")]))
     block = Block("B", "", [chart], [Table("T", ["Name"], [[Cell("a row")]])])

@@ -25,7 +25,11 @@ def test_the_hook_stands_under_factkeep(tmp_path):
         ({"factkeep": (0.5,), "liar": (0.9,)}, "factkeep", "but adds claims"),
         ({"factkeep": (0.89,), "hook": (0.058,)}, "factkeep", "cuts 89% (as a hook, 5.8%)"),
         ({"mine": (0.5, (1,))}, "mine, not proven", "no interval"),
-        ({"a": (0.2, LIKELY), "b": (0.3, CLOSE)}, "a or b, not proven", "92% (82% to 100%"),
+        (
+            {"a": (0.2, LIKELY), "b": (0.3, CLOSE)},
+            "a or b, not proven",
+            "92% of cases (82% to 100%",
+        ),
         ({"a": (0.2,), "b": (0.3, CLOSE)}, "a, or b (not proven)", "b cuts 30%"),
         ({"b": (0.3, CLOSE)}, "none is proven safe", "b cuts 30%"),
     ],

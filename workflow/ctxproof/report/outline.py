@@ -132,6 +132,15 @@ def _verdict_terms(parts: Sequence[Part], kind: str) -> Iterable[Term]:
         yield from part.section.glossary.terms(datasets, arms)
 
 
+def _sourced(parts: Sequence[Part], table: Table) -> Table:
+    """A table of verdicts draws on several studies, and its files must say on what."""
+    giving = (p for p in parts if any(line.kind == table.title for line in p.section.headlines))
+    found = [(name, rows) for p in giving for rows in [p.rows.real()] for name in rows.datasets]
+    labels = ", ".join(sorted({label for name, rows in found for label in rows.labels(name)}))
+    datasets = ", ".join(dict.fromkeys(name for name, _ in found))
+    return replace(table, title=f"{table.title} (evidence: {labels} · {datasets})")
+
+
 def outline(unordered: Iterable[Part]) -> Outline:
     parts = sorted(unordered, key=_rank)
     said = [(part.section.glossary, a) for part in parts for a in part.section.answers]
@@ -147,7 +156,7 @@ def outline(unordered: Iterable[Part]) -> Outline:
     seen: set[Term] = set()
     terms = _unseen((t for words, a in said for t in words.terms([a.dataset], a.arms)), seen)
     verdicts = [
-        (table, _unseen(_verdict_terms(parts, table.title), seen))
+        (_sourced(parts, table), _unseen(_verdict_terms(parts, table.title), seen))
         for table in headline_tables([part.section for part in parts])
     ]
     return Outline(cards, terms, verdicts, [_arranged(part, seen) for part in parts])
