@@ -67,7 +67,7 @@ def test_every_pair_equals_the_summarys_either_way_round(tmp_path, clusters):
 def test_each_arm_of_a_ratio_has_its_own_denominator(tmp_path):
     sizes = {"a": (1, 2), "b": (3, 4), "none": (0, 0)}
     trials = [trial(a, i, kept=k, needs=n) for a, (k, n) in sizes.items() for i in range(6)]
-    pairs = pairs_of(tmp_path, trials, [MEASURES[3]])
+    pairs = pairs_of(tmp_path, trials, [Measure("kept_each", of="kept", per="needs")])
     assert pairs[["value", "low", "high"]].to_numpy().tolist() == [[0.25, 0.25, 0.25]]
 
 

@@ -44,20 +44,14 @@ def test_datasets_and_arms_keep_their_order_and_categories_follow_their_dataset(
     ]
 
 
-@pytest.mark.parametrize(
-    ("options", "is_share", "is_yes_or_no"),
-    [
-        ({}, False, False),
-        ({"is_share": True}, True, True),
-        ({"is_share": True, "per": "n"}, True, False),
-    ],
-)
-def test_each_kind_of_measure_gets_its_own_interval(options, is_share, is_yes_or_no):
+@pytest.mark.parametrize("options", [{}, {"is_share": True}, {"is_share": True, "per": "n"}])
+def test_each_kind_of_measure_gets_its_own_interval(options):
+    is_share = "is_share" in options
     trials = [trial(arm, item, {"m": 1, "n": 1}) for arm in ("raw", "x") for item in "abcdefgh"]
     rows = rows_of(trials, Measure("m", paired=True, **options))
     assert rows["d", "x", "m"][1] == pytest.approx(stats.wilson(8, 8)[0] if is_share else 1)
     value, low, high, _ = rows["d", "x", "m_vs_raw"]
-    assert (value, low < 0 < high) == (0, is_yes_or_no)
+    assert (value, low < 0 < high) == (0, is_share)
 
 
 def test_a_pooled_difference_skips_only_the_baseline_that_shares_no_item():

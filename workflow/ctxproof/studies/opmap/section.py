@@ -162,10 +162,13 @@ def _block(rows: Rows, results: Path, table: pd.DataFrame, dataset: str) -> Bloc
         for run in runs[runs["success"] != 1].to_dict("records")
     ]
     verdicts = [_verdict(target) for target in targets(table, dataset)]
+    where = f"{dataset} ({evidence})"
     tables = [
-        Table(f"Acceptance targets ({evidence})", ["Target", "Verdict", "Measured"], verdicts),
-        Table(f"Derived metrics ({evidence})", ["Mode", *_REDUCTIONS, *columns], derived),
-        Table("Runs that failed or were not run", ["Scenario", "Mode", "Why"], unsuccessful),
+        Table(f"Acceptance targets: {where}", ["Target", "Verdict", "Measured"], verdicts),
+        Table(f"Derived metrics: {where}", ["Mode", *_REDUCTIONS, *columns], derived),
+        Table(
+            f"Runs that failed or were not run: {where}", ["Scenario", "Mode", "Why"], unsuccessful
+        ),
     ]
     for part in (dataset, *(f"{dataset}/{name}" for name in rows.categories(dataset))):
         arms = list(rows.by_arm(part, "discovery_tokens"))
