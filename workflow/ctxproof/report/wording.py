@@ -45,7 +45,7 @@ def points(difference: float) -> str:
 
 
 def count(number: float) -> str:
-    return f"{number:,.0f}"
+    return f"{number:z,.0f}".replace("-", "−")
 
 
 def interval(estimate: Estimate, unit: Unit) -> str:

@@ -7,7 +7,7 @@ GLOSSARY = Glossary(
     {
         settings.SCENARIOS: "Requests to change simulated infrastructure: ours, unless"
         " guard.scenarios names a file. We chose how many of ours need a question.",
-        settings.MODEL: "The first of those requests to change simulated infrastructure, with a"
+        settings.MODEL: "A few requests to change simulated infrastructure, with a"
         " real model behind both agents.",
         settings.FREE: "Requests in free wording, model-written and model-labelled after the mute"
         " agent's reader was frozen.",
