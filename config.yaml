@@ -59,7 +59,7 @@ strategies:
   hook: {} # factkeep as the Claude Code hook applies it
   rtk_live: {controls: false} # only on datasets that hold its recordings
   # mine: {use: "my_module:compress"}
-  # errors-only: {command: "grep -i -e error -e fail", timeout: 5}
+  # errors-only: {command: "awk 'tolower($0) ~ /error|fail/'", timeout: 5}
 
 # Also run RTK, Headroom, tooltrim, snipp and leancontext. Needs `uv sync --extra peers`.
 # See docs/peers.md. Also: --config peers=true

@@ -44,6 +44,7 @@ def test_the_preset_overlays_the_file_and_the_command_line_overlays_both(tmp_pat
         ("seed: 1\nseed: 2", "config.yaml:2: key 'seed' is given twice"),
         ("seed: [", "config.yaml:1"),
         ("- seed", "keys and values"),
+        ("strategies: {größe: {}}", "strategies.größe: a name becomes a file name"),
         ("preset: quik", "did you mean 'quick'"),
     ],
 )

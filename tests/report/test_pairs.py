@@ -130,6 +130,15 @@ def test_the_keyboard_alone_chooses_a_pair(page):
     assert page.inner_text("#pairs caption") == "“raw” minus “mine”, on model"
 
 
+def test_the_pair_is_the_same_after_back(page, results):
+    page.get_by_label("Study", exact=True).select_option(index=1)
+    page.get_by_label("Arm", exact=True).select_option("raw")
+    page.get_by_label("Against", exact=True).select_option("mine")
+    page.goto(next(results.glob("figures/*.svg")).as_uri())
+    page.go_back()
+    assert page.inner_text("#pairs caption") == "“raw” minus “mine”, on model"
+
+
 def test_the_section_comes_last_and_a_folder_without_pairs_gives_the_rest(page, results, tmp_path):
     assert page.locator("h2").last.inner_text() == "Compare two arms"
     shutil.copytree(results, tmp_path, ignore=shutil.ignore_patterns("pairs"), dirs_exist_ok=True)

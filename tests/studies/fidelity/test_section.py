@@ -32,6 +32,7 @@ def test_the_hook_stands_under_factkeep(tmp_path):
         ),
         ({"a": (0.2,), "b": (0.3, CLOSE)}, "a, or b (not proven)", "b cuts 30%"),
         ({"b": (0.3, CLOSE)}, "none is proven safe", "b cuts 30%"),
+        ({"a": (0,), "b": (0.3, CLOSE)}, "none is proven safe", "b cuts 30%"),
     ],
 )
 def test_the_pick_is_the_best_safe_cut_that_keeps_facts_often_enough(arms, finding, said):

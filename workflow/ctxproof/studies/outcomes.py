@@ -1,7 +1,11 @@
 """A saving in words. One below zero is told as the extra cost that it is."""
 
+from collections.abc import Mapping
+
 from ctxproof.billing.screen import dollars
 from ctxproof.core.stats import Estimate
+from ctxproof.report.rows import judge
+from ctxproof.report.section import Cell, Tone
 from ctxproof.report.wording import Unit, interval, rise, saving
 
 
@@ -16,3 +20,14 @@ def bounds(share: Estimate, unit: Unit = saving) -> str:
 
 def amount(saved: float, whole: str) -> str:
     return f"{dollars(abs(saved))} {'on top of' if saved < 0 else 'of'} {whole}"
+
+
+def judge_saving(shares: Mapping[str, Estimate], unit: Unit = saving) -> Cell:
+    always_saves = all((share.low or 0) > 0 for share in shares.values())
+    words: dict[Tone, str] = {
+        "good": "Saves money" if always_saves else "Costs no more",
+        "likely": "Looks no dearer, not proven",
+        "unsure": "May cost more",
+        "bad": "Costs more",
+    }
+    return judge(shares, 0, words, unit, " saved")

@@ -17,7 +17,8 @@ from pydantic import (
 from ctxproof.core.errors import unknown_name
 
 # Names become file names and Snakemake wildcards.
-Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")]
+_NAME = r"^[A-Za-z0-9][A-Za-z0-9_.-]*$"
+Name = Annotated[str, StringConstraints(pattern=_NAME)]
 # Path.expanduser would raise on the ~ of an unknown user.
 UserPath = Annotated[Path, AfterValidator(lambda path: Path(expanduser(path)))]  # noqa: PTH111
 
@@ -33,6 +34,9 @@ def first_problem(error: ValidationError) -> str:
     """Its place and cause, in one line."""
     first = error.errors()[0]
     place = ".".join(map(str, first["loc"])) or "top level"
+    if first.get("ctx", {}).get("pattern") == _NAME:
+        rule = "ASCII letters, digits, _ . and -, with a letter or digit first"
+        return f"{place.removesuffix('.[key]')}: a name becomes a file name, so use {rule}"
     return f"{place}: {first['msg'].removeprefix('Value error, ')}"
 
 

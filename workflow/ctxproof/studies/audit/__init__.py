@@ -41,7 +41,7 @@ STUDY = Study(
     ),
     main_measures=(
         MainMeasure("saved_share", "Cost saved"),
-        MainMeasure("cautious_saved_share", "Cost saved, cautious"),
+        MainMeasure("cautious_saved_share", "Cost saved at the harsh charge"),
         MainMeasure("compactions_per_100_calls", "Compactions per 100 calls", "number"),
     ),
     baselines=lambda arm: [ONE_WINDOW] if arm == PLAN else [],

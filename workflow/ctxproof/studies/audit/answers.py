@@ -16,7 +16,11 @@ from ctxproof.studies.outcomes import amount, bounds, saves
 
 _TOOL_OUTPUT = ("file_reads", "shell_output", "other_tools")
 _LARGEST = 8
-_REPLAYED = "These savings are replayed: they cannot show whether the work gets worse."
+_REPLAYED = (
+    "These savings are replayed: they cannot show whether the work gets worse. The harsh charge"
+    " assumes more re-reading after each compaction than real ones show. The plan's n counts pairs"
+    " of project and agent."
+)
 
 
 def causes(rows: Rows, dataset: str) -> dict[str, Estimate]:

@@ -6,12 +6,13 @@ from ctxproof.billing.causes import CAUSES
 from ctxproof.billing.plan import FEWEST_SESSIONS
 from ctxproof.billing.screen import BLIND_SPOT, dollars
 from ctxproof.report.charts import figure, interval_chart
-from ctxproof.report.rows import Columns, Rows, judge, standing
-from ctxproof.report.section import Block, Cell, Headline, Section, Table, Tone
+from ctxproof.report.rows import Columns, Rows, standing
+from ctxproof.report.section import Block, Cell, Headline, Section, Table
 from ctxproof.report.wording import count, percent, points, with_interval
 from ctxproof.studies.audit.answers import answers, causes, largest_causes
-from ctxproof.studies.audit.glossary import CAVEATS, GLOSSARY
+from ctxproof.studies.audit.glossary import CAVEATS, GLOSSARY, HOOK_ALONE
 from ctxproof.studies.audit.settings import HINDSIGHT, ONE_WINDOW, PLAN, PREDICTED, PUBLIC, RECORDED
+from ctxproof.studies.outcomes import judge_saving
 
 _QUESTIONS = {
     "Does it cut the bill?": "saved_share",
@@ -20,14 +21,8 @@ _QUESTIONS = {
 _RULES = (
     "The share of cost saved on each project's later sessions, net of a charge that is learned"
     " from real compactions, with the bar at 0.",
-    "The same, at a harsh charge for each compaction.",
+    "The same, at a harsh charge for each compaction: a longer summary and more re-reading.",
 )
-_WORDS: dict[Tone, str] = {
-    "good": "Costs no more",
-    "likely": "Looks no dearer, not proven",
-    "unsure": "May cost more",
-    "bad": "Costs more",
-}
 _SAVINGS: Columns = {
     "Saved": ("saved_share", percent),
     "At the harsh charge": ("cautious_saved_share", percent),
@@ -61,7 +56,7 @@ def _savings(rows: Rows, dataset: str) -> Block:
     if lead := rows.get(dataset, PLAN, f"saved_share_vs_{ONE_WINDOW}"):
         note += f" The plan differs from {ONE_WINDOW} by {with_interval(lead, points, ' points')}."
     # The control that ought to fail can lose several times the bill, and would flatten the rest.
-    drawn = {arm: saved[arm] for arm in (PLAN, ONE_WINDOW, HINDSIGHT)}
+    drawn = {arm: saved[arm] for arm in (PLAN, ONE_WINDOW, HINDSIGHT, HOOK_ALONE) if arm in saved}
     tones = {arm: standing(estimate, 0) for arm, estimate in drawn.items()}
     chart = interval_chart(drawn, "share of cost saved", percent, tones=tones, pass_mark=0)
     return Block(
@@ -119,7 +114,7 @@ def section(rows: Rows, results: Path) -> Section | None:
             "Agents' settings",
             arm,
             question,
-            judge(rows.by_dataset(arm, metric), 0, _WORDS, percent, " saved"),
+            judge_saving(rows.by_dataset(arm, metric), percent),
         )
         for arm in (PLAN, ONE_WINDOW)
         for question, metric in _QUESTIONS.items()

@@ -13,7 +13,8 @@ _MOST_SHOWN = 4  # more would not fit the first screen
 _RULE = (
     "The pick has the best safe cut (tokens cut where every fact was kept) at default settings,"
     f" keeps every fact in {percent(SAFE_SHARE)} of cases and adds no claim. It is proven if its"
-    f" interval clears that bar. Under {percent(WORTHWHILE_CUT)}, none is worth it."
+    " interval clears that bar. After “or” comes one that cuts more and might reach it."
+    f" Under {percent(WORTHWHILE_CUT)}, none is worth it."
 )
 _OURS = "factkeep"
 _CAVEATS = {
@@ -49,7 +50,7 @@ def pick(rows: Rows, dataset: str, small_print: list[str]) -> Answer | None:
     # Too close to the bar to be ruled out, and it cuts more than the best that reaches it.
     contenders = (arm for arm in cuts if tone(arm) == "unsure" and cuts[arm].value > size)
     rival = next((arm for arm in contenders if cuts[arm].value >= WORTHWHILE_CUT), None)
-    if best is None:
+    if best is None or (rival and size < WORTHWHILE_CUT):
         finding = "none is proven safe" if rival else "none is safe enough"
     elif rival:
         is_proven = tone(best) == "good"

@@ -4,22 +4,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ctxproof.report.arms import hook_beside_factkeep
-from ctxproof.report.rows import Rows, judge, standing
-from ctxproof.report.section import COMPRESSION, Answer, Block, Headline, Section, Tone
+from ctxproof.report.rows import Rows, standing
+from ctxproof.report.section import COMPRESSION, Answer, Block, Headline, Section
 from ctxproof.report.wording import percent, saving, with_interval
 from ctxproof.studies.figures import share_figure
-from ctxproof.studies.outcomes import amount, bounds, saves
+from ctxproof.studies.outcomes import amount, bounds, judge_saving, saves
 from ctxproof.studies.replay import ASSUMPTION
 from ctxproof.studies.replay.glossary import CAVEATS, GLOSSARY, SESSIONS
 
 QUESTION = "Would it have saved money?"
 _NET = "net_saved_share"
-_WORDS: dict[Tone, str] = {
-    "good": "Costs no more",
-    "likely": "Looks no dearer, not proven",
-    "unsure": "May cost more",
-    "bad": "Costs more",
-}
 _RULE = "The share of cost saved on recorded sessions, net of losses, with the bar at 0."
 _COLUMNS = {
     "Cost saved": ("cost_saved_share", saving),
@@ -80,7 +74,7 @@ def _answers(rows: Rows, dataset: str, notes: list[str]) -> Iterator[Answer]:
     best = max(nets, key=lambda arm: (nets[arm].value, arm in lossless))
     net, named, deepest = nets[best], [best], next(iter(on_paper))
     said = f"{amount(100 * net.value, 'every $100')} {bounds(net)}, "
-    said += "and it lost nothing." if best in lossless else "net of losses."
+    said += "and it lost nothing." if best in lossless else "net of an extra turn for each loss."
     if lossless and best not in lossless:
         named.append(safest := lossless[0])
         said += f" {safest} loses nothing and {saves(nets[safest])} {bounds(nets[safest])}."
@@ -96,7 +90,7 @@ def _answers(rows: Rows, dataset: str, notes: list[str]) -> Iterator[Answer]:
 
 def section(rows: Rows, results: Path) -> Section:
     headlines = [
-        Headline("Replayed setting", arm, QUESTION, judge(nets, 0, _WORDS, saving, " saved"))
+        Headline("Replayed setting", arm, QUESTION, judge_saving(nets))
         for arm in hook_beside_factkeep(rows.arms)
         if (nets := rows.by_dataset(arm, _NET))
     ]
