@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from ctxproof import compress
+from ctxproof.core import pairs
 from ctxproof.core.cases import Shown
 from ctxproof.core.files import write_jsonl
+from ctxproof.core.tables import write_csv
 from ctxproof.pipeline.stages import write_report
 from ctxproof.studies.fidelity import STUDY
 from ctxproof.studies.fidelity.grade import grade
@@ -28,5 +30,6 @@ def run(timer: Timer) -> None:
     timer.library("summary", lambda: STUDY.summarise([_TRIALS], timer.seed, summary, table))
     timer.library("page", lambda: write_report(_RESULTS, Path("library/index.html")))
     timer.cli("page", "stage", "report", "--results", str(_RESULTS), "--output", "cli/index.html")
-    # With a study that needs no model, the rule asks for the summary alone.
+    # With a study that needs no model, the rule asks for the summary and its pairs alone.
+    write_csv(_RESULTS / "pairs" / "guard.csv", pairs.COLUMNS, [])
     timer.pipeline("page", "reports/index.html", "--allowed-rules", "report", studies=["guard"])
