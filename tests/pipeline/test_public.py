@@ -173,6 +173,8 @@ def test_the_real_files_give_sound_cases_and_the_committed_traces(tmp_path):
     with serving(os.environ["CTXPROOF_MIRROR"]) as (mirror, _):
         configure(tmp_path, mirror=mirror)
         assert snakemake(tmp_path, "public", env=scratch_home(tmp_path)).returncode == 0
+    configure(tmp_path, mirror=f"{mirror}/another")
+    assert "Nothing to be done" in snakemake(tmp_path, "public", env=scratch_home(tmp_path)).stdout
     made = tmp_path / "results" / "public"
     for recipes in PINS.glob("cases/*"):
         cases = list(read_checked_cases(made / "cases" / recipes.name))

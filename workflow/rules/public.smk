@@ -11,6 +11,7 @@ rule public:
         **needs.long,
     params:
         call=call("public", pins=plan.corpus / "public"),
+        # Another mirror gives the same files. A parameter that takes `output` re-runs nothing.
+        mirror=lambda w, output: settings.mirror,
     shell:
-        # The mirror is no parameter, since another one gives the same files.
-        shell_line("--mirror {settings.mirror:q} --output {output:q}")
+        shell_line("--mirror {params.mirror:q} --output {output:q}")

@@ -2,11 +2,6 @@ QA = plan.work["qa"]
 ANSWERS = "results/answers/{dataset}/{arm}.jsonl"
 
 
-def shown_by(arm, dataset):
-    is_reference = arm in (None, "raw", "no_context")
-    return [] if is_reference else SHOWN.format(dataset=QA.datasets[dataset].source, arm=arm)
-
-
 rule ask:
     input:
         expand(ANSWERS, dataset=QA.datasets, arm=QA.arms),
@@ -15,7 +10,7 @@ rule ask:
 rule choose_questions:
     input:
         cases=lambda w: CASES.format(dataset=QA.datasets[w.dataset].source),
-        shown=lambda w: shown_by(QA.drawn_for, w.dataset),
+        shown=lambda w: QA.shown(SHOWN, QA.drawn_for, w.dataset),
     output:
         "results/questions/{dataset}.jsonl",
     log:
@@ -40,7 +35,7 @@ rule ask_dataset:
     input:
         model=rules.model.output,
         chosen=rules.choose_questions.output,
-        shown=lambda w: shown_by(w.arm, w.dataset),
+        shown=lambda w: QA.shown(SHOWN, w.arm, w.dataset),
         # After raw, whose cached replies serve every case that the arm left as it was.
         raw=lambda w: [] if w.arm == "raw" else ANSWERS.replace("{arm}", "raw"),
     output:

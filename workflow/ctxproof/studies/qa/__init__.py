@@ -55,6 +55,11 @@ class QaWork(Work):
             if not fidelity.runs_on(arm, draw.source):
                 raise wrong("qa.strategies", f"'{arm}' has no recordings in {draw.source}")
 
+    def shown(self, pattern: str, arm: str | None, dataset: str) -> list[str]:
+        """The file with an arm's texts. The two references need none."""
+        source = self.datasets[dataset].source
+        return [] if arm in (None, RAW, NO_CONTEXT) else [pattern.format(dataset=source, arm=arm)]
+
 
 STUDY = Study(
     name="qa",
